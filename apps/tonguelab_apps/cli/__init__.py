@@ -1,0 +1,22 @@
+"""The `tonguelab` command. Each command imports what it needs itself, to keep `--help` instant."""
+
+import sys
+
+import typer
+
+from tonguelab.errors import TongueLabError
+
+app = typer.Typer(
+    help="Label tongue photos, train on them and study the results. A research tool.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except (TongueLabError, OSError) as error:
+        sys.exit(f"Error: {error}")

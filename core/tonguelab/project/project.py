@@ -1,0 +1,103 @@
+"""A project folder, and the way in to everything in it."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from tonguelab.annotation import Annotation
+from tonguelab.arrays import Mask
+from tonguelab.errors import TongueLabError
+from tonguelab.labels import RESERVED
+from tonguelab.photos import PHOTO_SUFFIXES
+from tonguelab.project.catalog import Catalog, Photo
+from tonguelab.project.database import Database
+from tonguelab.project.revisions import Layer, Revision, Revisions, file_stamp
+from tonguelab.project.settings import Settings, read_settings, write_settings
+from tonguelab.project.splits import place_photos
+from tonguelab.raster import label_mask
+
+
+class Project:
+    def __init__(self, path: str | Path, *, create: bool = False) -> None:
+        """Open the project at `path`. With `create`, make it first if there is none."""
+        self.path = Path(path).resolve()
+        self.photos_folder = self.path / "photos"
+        self.runs_folder = self.path / "runs"
+        self.cache_folder = self.path / "cache"  # may be deleted at any time
+        self._settings_path = self.path / "project.toml"
+        if not self._settings_path.is_file():
+            if not create:
+                raise TongueLabError(
+                    f"{path} is not a TongueLab project: it has no project.toml. "
+                    "`tonguelab import` and `tonguelab serve` create one."
+                )
+            self.path.mkdir(parents=True, exist_ok=True)
+            write_settings(self._settings_path, Settings())
+        self._settings = (file_stamp(self._settings_path), read_settings(self._settings_path))
+        self.photos_folder.mkdir(exist_ok=True)
+        self.database = Database(self.path / "project.sqlite")
+        self.catalog = Catalog(self.photos_folder, self.database)
+        self.revisions = Revisions(self.database)
+
+    @property
+    def settings(self) -> Settings:
+        stamp = file_stamp(self._settings_path)
+        if stamp != self._settings[0]:
+            self._settings = (stamp, read_settings(self._settings_path))
+        return self._settings[1]
+
+    def change_settings(self, **fields: Any) -> None:
+        with self.database.transaction():
+            settings = self.settings.changed(**fields)
+            write_settings(self._settings_path, settings)
+            self._settings = (file_stamp(self._settings_path), settings)
+
+    def add_labels(self, *labels: str) -> None:
+        if set(labels) - {*self.settings.labels, *RESERVED}:
+            with self.database.transaction():
+                self.change_settings(labels=(*self.settings.labels, *labels))
+
+    def photos(self) -> list[Photo]:
+        self.refresh()
+        return self.catalog.select()
+
+    def photo(self, name: str) -> Photo:
+        return self.catalog.get(name)
+
+    def ready_photos(self, label: str) -> list[Photo]:
+        """The photos that are done for `label`, each with its lasting split."""
+        ready = [photo for photo in self.photos() if photo.ready_for(label)]
+        return place_photos(self.database, ready)
+
+    def annotation(self, photo: Photo) -> Annotation:
+        return self.revisions.latest(photo).annotation
+
+    def mask(self, photo: Photo, label: str) -> Mask:
+        return label_mask(self.annotation(photo).shapes, label, photo.size)
+
+    def save(
+        self,
+        photo: Photo,
+        annotation: Annotation,
+        *,
+        author: str,
+        base: int | None = None,
+        layer: Layer = "main",
+    ) -> Revision:
+        """Store a photo's labels as a new revision, and add any label that the project lacks."""
+        self.add_labels(*(shape.label for shape in annotation.shapes), *annotation.done)
+        return self.revisions.save(photo, annotation, author=author, base=base, layer=layer)
+
+    def refresh(self) -> None:
+        """Take in what other programs did to `photos/`: new photos and edited Labelme files."""
+        stamps = dict(self.database.execute("SELECT name, file_stamp FROM photos").fetchall())
+        for path in sorted(self.photos_folder.iterdir()):
+            if path.suffix.lower() not in PHOTO_SUFFIXES or path.name.startswith("."):
+                continue
+            # A damaged file is reported where it is opened; it must not hold up the others.
+            with suppress(TongueLabError):
+                if path.name not in stamps:
+                    self.catalog.adopt(path)
+                if stamps.get(path.name, "") != file_stamp(path.with_suffix(".json")):
+                    shapes = self.annotation(self.photo(path.name)).shapes
+                    self.add_labels(*(shape.label for shape in shapes))

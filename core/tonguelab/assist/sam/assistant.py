@@ -1,0 +1,108 @@
+"""SAM for a server: loads in the background and answers clicks from any thread."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from tonguelab.arrays import Point, Rgb
+from tonguelab.assist.sam.encoder import BackgroundEncoder
+from tonguelab.assist.sam.geometry import Box, Framing, Prompts
+from tonguelab.assist.sam.masks import choose, tidy, to_patch
+from tonguelab.errors import TongueLabError
+from tonguelab.raster import Patch
+
+if TYPE_CHECKING:
+    from tonguelab.assist.sam.backends import Backend
+
+DEFAULT_MODEL = "facebook/sam2.1-hiera-tiny"
+
+
+@dataclass(frozen=True)
+class SamStatus:
+    state: Literal["idle", "downloading", "loading", "ready", "unavailable"]
+    progress: float = 0  # the share of the weights' bytes that is on this machine
+    reason: str = ""  # why SAM cannot answer; empty when it is ready
+
+
+class SamAssistant:
+    """`model` is a name on the Hugging Face hub, or the path of a segment-anything checkpoint.
+
+    A `key` names a photo's pixels, and `load` supplies them; it is called on another thread.
+    """
+
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
+        self.model = model
+        self._status = SamStatus("idle", reason="SAM has not been started.")
+        self._starting = threading.Lock()
+        self._backend: Backend | None = None
+        self._encoder = BackgroundEncoder()
+
+    def start(self) -> None:
+        """Download and load in the background. After a failure, another call tries again."""
+        with self._starting:
+            if self._status.state in ("idle", "unavailable"):
+                self._status = SamStatus("loading", reason="SAM is loading.")
+                threading.Thread(target=self._load, name="sam-loader", daemon=True).start()
+
+    def status(self) -> SamStatus:
+        return self._status
+
+    def prepare(
+        self, key: str, load: Callable[[], Rgb], view: Box | None = None, urgent: bool = False
+    ) -> None:
+        """Encode a view of a photo (None for all of it) in the background, once SAM is ready."""
+        self._encoder.prepare(key, load, Framing.of(view), urgent)
+
+    def segment(
+        self,
+        key: str,
+        load: Callable[[], Rgb],
+        *,
+        points: Sequence[Point] = (),
+        positive: Sequence[bool] = (),
+        box: Box | None = None,
+        view: Box | None = None,
+    ) -> Patch:
+        """The object that the clicks and the box point at. All coordinates are photo pixels."""
+        status = self._status
+        if status.state != "ready" or self._backend is None:
+            raise TongueLabError(status.reason)
+        prompts = Prompts.checked(points, positive, box)
+        encoding = self._encoder.get(key, load, Framing.of(view, prompts))
+        prompts = prompts.within(encoding.crop)
+        with self._encoder.paused():
+            candidates = self._backend.predict(encoding.embedding, prompts)
+            return to_patch(tidy(choose(candidates, prompts), prompts), encoding.crop)
+
+    def _load(self) -> None:
+        try:
+            self._backend = self._open_backend()
+        except TongueLabError as error:
+            self._status = SamStatus("unavailable", reason=str(error))
+        except Exception as error:  # the page must not show "loading" for ever
+            logging.getLogger(__name__).exception("Loading %s failed", self.model)
+            self._status = SamStatus("unavailable", reason=f"{self.model} did not load: {error}")
+        else:
+            self._backend.call_between_layers(self._encoder.give_way)
+            self._encoder.start(self._backend.encode)
+            self._status = SamStatus("ready", 1)
+
+    def _open_backend(self) -> "Backend":
+        from tonguelab.assist.sam.download import model_folder
+
+        def report(progress: float) -> None:
+            self._status = SamStatus("downloading", progress, "SAM is still downloading.")
+
+        path = Path(self.model).expanduser()
+        if not path.is_file():
+            if path.suffix.lower() in (".pth", ".pt"):
+                raise TongueLabError(f"The SAM checkpoint {path} does not exist.")
+            path = model_folder(self.model, report)
+        self._status = SamStatus("loading", 1, "SAM is loading.")
+
+        from tonguelab.assist.sam.backends import load_checkpoint, load_pretrained
+
+        return load_checkpoint(path) if path.is_file() else load_pretrained(path)

@@ -1,0 +1,54 @@
+"""Fetch a model's files once. After that nothing is contacted."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub as hub
+from huggingface_hub.errors import HfHubHTTPError
+from tqdm import tqdm
+
+from tonguelab.errors import TongueLabError
+
+_CONFIG, _WEIGHTS = "config.json", "model.safetensors"
+_CONNECT_SECONDS = 5
+
+
+def model_folder(repository: str, report: Callable[[float], None]) -> Path:
+    """The cached folder of a hub model. `report` hears the share downloaded, if any is needed."""
+    config, weights = (hub.try_to_load_from_cache(repository, name) for name in (_CONFIG, _WEIGHTS))
+    if isinstance(config, str) and isinstance(weights, str):
+        return Path(weights).parent
+
+    class Progress(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options, file=io.StringIO())
+
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            report(min(self.n / self.total, 1) if self.total else 0)
+
+        def update_transfer(self, n: float) -> None:
+            """Defining this stops the hub from opening a second bar, for compressed bytes."""
+
+        def set_transfer_postfix_str(self, text: str, refresh: bool) -> None:
+            """The hub calls this on a bar that has `update_transfer`."""
+
+    report(0)
+    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    try:
+        # A download retries for half a minute before it admits that there is no network.
+        hub.get_hf_file_metadata(hub.hf_hub_url(repository, _WEIGHTS), timeout=_CONNECT_SECONDS)
+        hub.hf_hub_download(repository, _CONFIG, tqdm_class=lambda **_: tqdm(disable=True))  # type: ignore[call-overload]
+        return Path(hub.hf_hub_download(repository, _WEIGHTS, tqdm_class=Progress)).parent  # type: ignore[call-overload]
+    except HfHubHTTPError as error:
+        raise TongueLabError(
+            f"The model hub did not supply {repository} (HTTP {error.response.status_code}). "
+            "Check the model's name."
+        ) from error
+    except Exception as error:  # the hub's HTTP client, and so its errors, vary by release
+        raise TongueLabError(
+            f"{repository} could not be downloaded ({error}). "
+            "SAM needs a network connection once, to fetch its weights."
+        ) from error

@@ -32,15 +32,15 @@ class Anatomy:
         return cls(
             reach=rng.uniform(0.92, 1.25),
             taper=rng.uniform(0.04, 0.26),
-            bluntness=rng.uniform(2.1, 2.7),
+            bluntness=rng.uniform(2.0, 2.6),
             bend=rng.uniform(-0.07, 0.07),
-            gape=rng.uniform(0.02, 0.24),
-            teeth=rng.uniform(0.09, 0.17) * (rng.random() < 0.6),
-            coating=rng.uniform(0.35, 0.9),
+            gape=rng.uniform(-0.03, 0.2),
+            teeth=rng.uniform(0.1, 0.2) * (rng.random() < 0.6),
+            coating=rng.uniform(0.45, 0.95),
             midline_dip=rng.uniform(0.1, 0.7),
             root_fold=rng.uniform(0.3, 0.7) * (rng.random() < 0.2),
             tooth_marks=rng.uniform(0.3, 0.8) * (rng.random() < 0.35),
-            wetness=rng.uniform(0.25, 0.9),
+            wetness=rng.uniform(0.4, 0.9),
         )
 
     def midline(self, v: np.ndarray) -> np.ndarray:
@@ -48,7 +48,7 @@ class Anatomy:
 
     def lip_line(self, u: np.ndarray) -> np.ndarray:
         """The `v` of the upper lip's lower edge."""
-        return -self.reach - self.gape + (0.26 + self.gape) * abs(u) ** 2.6
+        return -self.reach - self.gape + (0.34 + self.gape) * abs(u) ** 2.6
 
     def dents(self, v: np.ndarray) -> np.ndarray:
         """How deeply the teeth have marked the sides at each `v`, from 0 to 1."""
@@ -61,11 +61,11 @@ class Anatomy:
         angles = np.linspace(0, 2 * np.pi, _OUTLINE_POINTS, endpoint=False)
         points = superellipse(_OUTLINE_POINTS, np.where(angles < np.pi, self.bluntness, 3.4))
         for waves in (2, 3, 5, 8):
-            points *= 1 + rng.normal(0, 0.035 / waves) * np.sin(
+            points *= 1 + rng.normal(0, 0.045 / waves) * np.sin(
                 waves * angles[:, None] + rng.uniform(0, 2 * np.pi)
             )
         u, v = points[:, 0] * (1 - self.taper * ramp(points[:, 1], -0.5, 1.2)), points[:, 1]
-        v = self.reach * v + bell(u, 0.3) * np.where(v < 0, 0.3 * self.gape, -0.02)
-        u = u - 0.05 * np.sign(u) * self.dents(v) + self.midline(v)
+        v = self.reach * v + bell(u, 0.3) * np.where(v < 0, 0.25 * abs(self.gape), -0.02)
+        u = u - 0.04 * np.sign(u) * self.dents(v) + self.midline(v)
         hidden_above = self.lip_line(u) + self.teeth * ramp(abs(u), 0.75, 0.35)
         return np.column_stack([u, np.maximum(v, hidden_above)])

@@ -67,10 +67,6 @@ class Canvas:
             cv2.fillPoly(cover, [corners], (255,), cv2.LINE_AA, _SUBPIXEL_BITS)
         return cover.astype(np.float32) / 255
 
-    def spot(self, u: float, v: float, across: float, along: float) -> Field:
-        """1 at (u, v), fading to about a third at the given distances."""
-        return bell(self.u - u, across) * bell(self.v - v, along)
-
 
 def bell(offset: np.ndarray, width: float) -> np.ndarray:
     # The cap keeps clear of denormal numbers, which are very slow.
@@ -86,7 +82,7 @@ def ramp(values: np.ndarray, start: float, end: float) -> np.ndarray:
 def blend(colours: tuple[Colour, ...], position: float) -> np.ndarray:
     """The colour at `position`, from 0 to 1, along a row of colours."""
     stops = np.linspace(0, 1, len(colours))
-    return np.array([np.interp(position, stops, channel) for channel in np.transpose(colours)])
+    return np.array([np.interp(position, stops, channel) for channel in np.array(colours).T])
 
 
 def superellipse(count: int, squareness: float | np.ndarray) -> np.ndarray:

@@ -49,8 +49,7 @@ def create_sample_project(path: str | Path, *, count: int = 24) -> Project:
 def mark_as_rendered(rgb: Rgb) -> Rgb:
     """A copy with the word in its lower left corner, so that nobody takes it for a patient's."""
     marked = np.array(rgb)
-    corner = (8, len(rgb) - 9)
-    cv2.putText(
-        marked, "RENDERED", corner, cv2.FONT_HERSHEY_SIMPLEX, 0.4, (240,) * 3, 1, cv2.LINE_AA
-    )
+    marked[-20:, :80] //= 3
+    corner, font = (6, len(rgb) - 6), cv2.FONT_HERSHEY_SIMPLEX
+    cv2.putText(marked, "RENDERED", corner, font, 0.4, (240, 240, 240), 1, cv2.LINE_AA)
     return marked

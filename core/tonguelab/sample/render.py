@@ -61,7 +61,7 @@ def photograph(
     paint_face(canvas, anatomy, tongue)
     face = canvas.planes.copy()
     paint_surface(canvas, anatomy, tongue=tongue, cracks=grooves.astype(np.float32))
-    canvas.planes += (face - canvas.planes) * (1 - canvas.blur(tongue, 0.007))
+    canvas.planes += (face - canvas.planes) * (1 - canvas.blur(tongue, 0.01))
 
     zoom = np.divide(size, canvas.size)[::-1]
     corners = cv2.approxPolyDP(edge.astype(np.float32), _OUTLINE_TOLERANCE, closed=True)[:, 0]
@@ -77,8 +77,8 @@ def _frame(anatomy: Anatomy, size: Size, rng: np.random.Generator) -> Canvas:
     """Point the camera: the whole tongue is in view, a little off centre and tilted."""
     zoom = (_PAINTED_PIXELS / (size[0] * size[1])) ** 0.5
     height, width = round(size[0] * zoom), round(size[1] * zoom)
-    scale = rng.uniform(0.76, 1) * min(height / (2 * anatomy.reach + 0.65), width / 2.6)
-    shift = scale * np.array([rng.uniform(-0.15, 0.15), rng.uniform(0.05, 0.2)])
+    scale = rng.uniform(0.82, 1) * min(height / (2 * anatomy.reach + 0.5), width / 2.6)
+    shift = scale * np.array([rng.uniform(-0.15, 0.15), rng.uniform(0.03, 0.14)])
     centre = np.array([width, height]) / 2 + shift
     return Canvas((height, width), centre=centre, scale=scale, tilt=rng.uniform(-0.1, 0.1), rng=rng)
 

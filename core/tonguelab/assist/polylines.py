@@ -6,6 +6,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from tonguelab.shapes import Stroke
 
+_REMAP_ROWS = 32_000  # OpenCV takes no more at once
+
 
 def distances_along(line: np.ndarray) -> np.ndarray:
     """How far along the line each vertex is."""
@@ -37,7 +39,13 @@ def cross_sections(
 ) -> np.ndarray:
     """(vertices, offsets) values of a float32 picture, along each vertex's direction."""
     x, y = (line.T[:, :, None] + directions.T[:, :, None] * offsets - 0.5).astype(np.float32)
-    return cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    blocks = (slice(start, start + _REMAP_ROWS) for start in range(0, len(line), _REMAP_ROWS))
+    return np.vstack(
+        [
+            cv2.remap(picture, x[rows], y[rows], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            for rows in blocks
+        ]
+    )
 
 
 def nearest_point(line: np.ndarray, point: np.ndarray) -> np.ndarray:

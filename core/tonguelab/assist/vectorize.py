@@ -154,8 +154,7 @@ def _measured(line: np.ndarray, cover: np.ndarray, depth: np.ndarray) -> np.ndar
     if len(line) == 1:
         return np.tile([*line[0], 2 * np.sqrt(cover.sum() / np.pi)], (2, 1))
     radius = float(np.median(depths))
-    # Each sample stands for a pixel at least, and `remap` takes 32,767 of them at most.
-    spacing = max(1, radius / 4, len(line) / 20_000)
+    spacing = max(1, radius / 4)
     even = polylines.resample(np.column_stack([polylines.smooth(line, 1), depths]), spacing)
     line, reach = even[:, :2], even[:, 2:] + 1.5
     across = polylines.normals(polylines.smooth(line, 2))

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from tonguelab.errors import TongueLabError
+from tonguelab_apps.cli import modelling
 
 app = typer.Typer(
     help="Label tongue photos, train on them and study the results. A research tool.",
@@ -13,6 +14,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(modelling.train)
+app.command()(modelling.predict)
+app.command()(modelling.evaluate)
 
 
 def main() -> None:

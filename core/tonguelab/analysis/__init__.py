@@ -1,0 +1,1 @@
+"""From a photo to masks, measurements and pictures."""

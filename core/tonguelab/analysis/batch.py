@@ -1,0 +1,164 @@
+"""Analysing many photos into a folder of masks, pictures and a table."""
+
+import csv
+import io
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from tonguelab.analysis.analyzer import Analysis, Analyzer
+from tonguelab.analysis.measurements import COLUMNS
+from tonguelab.analysis.pictures import heatmap_picture
+from tonguelab.errors import TongueLabError, UnreadableFile
+from tonguelab.files import safe_name, write_atomically
+from tonguelab.photos import PHOTO_SUFFIXES, encode_image
+
+Row = dict[str, float | str]
+
+UNREADABLE = "unreadable"
+
+_OVERLAYS, _HEATMAPS = "overlays", "heatmaps"
+_MARKER = ".tonguelab-output"  # lists the folders beside it that hold our output
+_CRACK_COLUMNS = ("length", "width", "length_px", "width_px", "angle", "direction")
+
+
+@dataclass(frozen=True)
+class Item:
+    path: Path
+    name: str  # in the table
+    stem: str  # of its output files
+
+
+class Batch:
+    def __init__(
+        self, analyzer: Analyzer, sources: Iterable[Path], out: Path, *, heatmaps: bool = False
+    ) -> None:
+        self._analyzer, self._out, self._heatmaps = analyzer, out.resolve(), heatmaps
+        folders = _told_apart([_OVERLAYS, _HEATMAPS, *map(safe_name, analyzer.models)])
+        self._folders = dict(zip(analyzer.models, folders[2:], strict=True))
+        self.items = _find_photos(sources)
+        self._claim([_OVERLAYS, *self._folders.values(), *[_HEATMAPS] * heatmaps])
+
+    def __iter__(self) -> Iterator[Row]:
+        """Do the work, giving each photo's row. The tables are written however it ends."""
+        rows: list[Row] = []
+        cracks: list[Row] = []
+        pool = ThreadPoolExecutor(2)  # one photo is decoded or written while the next is inferred
+        try:
+            for row, its_cracks in pool.map(self._process, self.items):
+                rows.append(row)
+                cracks += its_cracks
+                yield row
+        finally:
+            pool.shutdown(cancel_futures=True)
+            _write_table(self._out / "results.csv", ("photo", "status", *COLUMNS, "stem"), rows)
+            _write_table(self._out / "cracks.csv", ("photo", *_CRACK_COLUMNS), cracks)
+
+    def _claim(self, folders: list[str]) -> None:
+        ours = _output_folders(self._out)
+        inputs = [item.path.resolve() for item in self.items]
+        for name in (*folders, "results.csv", "cracks.csv"):
+            path = self._out / name
+            taken = any(path.iterdir()) if path.is_dir() else path.exists()
+            foreign = taken and (name not in ours if name in folders else not ours)
+            if foreign or any(path.resolve() in each.parents for each in inputs):
+                raise TongueLabError(f"{path} would be overwritten. Choose another --out.")
+        for name in folders:
+            (self._out / name).mkdir(parents=True, exist_ok=True)
+        write_atomically(self._out / _MARKER, "\n".join(sorted({*ours, *folders})).encode())
+
+    def _process(self, item: Item) -> tuple[Row, list[Row]]:
+        try:
+            analysis = self._analyzer(item.path)
+        except UnreadableFile as error:
+            return {"photo": item.name, "status": f"{UNREADABLE}: {error}"}, []
+        self._write_pictures(analysis, item.stem)
+        row: Row = {"photo": item.name, "status": analysis.status, "stem": item.stem}
+        if not analysis.measurements:
+            return row, []
+        return row | analysis.measurements.row(), [
+            {"photo": item.name} | {column: getattr(crack, column) for column in _CRACK_COLUMNS}
+            for crack in analysis.measurements.cracks
+        ]
+
+    def _write_pictures(self, analysis: Analysis, stem: str) -> None:
+        _write_jpeg(self._out / _OVERLAYS / f"{stem}.jpg", analysis.overlay())
+        for label, folder in self._folders.items():
+            _, png = cv2.imencode(".png", analysis.masks[label] * np.uint8(255))
+            (self._out / folder / f"{stem}.png").write_bytes(png.tobytes())
+            if self._heatmaps and (heat := self._analyzer.heatmap(analysis, label)) is not None:
+                path = self._out / _HEATMAPS / folder / f"{stem}.jpg"
+                path.parent.mkdir(exist_ok=True)
+                _write_jpeg(path, heatmap_picture(analysis.rgb, heat))
+
+
+def _find_photos(sources: Iterable[Path]) -> list[Item]:
+    found: dict[Path, tuple[Path, str]] = {}  # a file that is given twice counts once
+    for source in sources:
+        if not source.exists():
+            raise TongueLabError(f"{source} does not exist.")
+        for path in _walk(source) if source.is_dir() else [source]:
+            if not path.name.startswith("._"):  # macOS's side files, also from a shell's wildcard
+                name = path.name if path == source else path.relative_to(source).as_posix()
+                found.setdefault(path.parent.resolve() / path.name, (path, name))
+    if not found:
+        raise TongueLabError("No photo was found. JPEG, PNG, BMP, TIFF, WebP and HEIC are read.")
+    uses = Counter(name for _, name in found.values())
+    stems = _told_apart([safe_name(path.stem) for path in found])
+    return [
+        Item(path, name if uses[name] == 1 else path.as_posix(), stem)
+        for (path, name), stem in zip(found.values(), stems, strict=True)
+    ]
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    for folder, children, files in os.walk(top):
+        ours = _output_folders(Path(folder))
+        children[:] = sorted(name for name in children if name[0] != "." and name not in ours)
+        for name in sorted(files):
+            if name[0] != "." and Path(name).suffix.lower() in PHOTO_SUFFIXES:
+                yield Path(folder, name)
+
+
+def _output_folders(folder: Path) -> list[str]:
+    marker = folder / _MARKER
+    return marker.read_text(encoding="utf-8").split("\n") if marker.is_file() else []
+
+
+def _told_apart(names: Sequence[str]) -> list[str]:
+    """Repeats get a number, never one that makes them another's name, whatever the letter case."""
+    reserved, given, result = {name.casefold() for name in names}, set(), []
+    for name in names:
+        if name.casefold() in given:
+            numbered = (f"{name}-{number}" for number in count(2))
+            name = next(each for each in numbered if each.casefold() not in reserved)
+        reserved.add(name.casefold())
+        given.add(name.casefold())
+        result.append(name)
+    return result
+
+
+def _write_jpeg(path: Path, rgb: np.ndarray) -> None:
+    path.write_bytes(encode_image(rgb, "JPEG", quality=90, subsampling=0))  # keeps thin lines
+
+
+def _write_table(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    table = io.StringIO()
+    writer = csv.DictWriter(table, columns)
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    write_atomically(path, table.getvalue().encode(errors="replace"))
+
+
+def _cell(value: float | str) -> float | str:
+    if not isinstance(value, str):
+        return round(value, 5)
+    # A spreadsheet would run such text as a formula.
+    return f"'{value}" if value.lstrip(" ").startswith(tuple("=+-@\t\r\n")) else value

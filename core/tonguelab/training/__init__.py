@@ -1,0 +1,1 @@
+"""Training a model on a project: `jobs.start` in the background, `trainer.train` in place."""

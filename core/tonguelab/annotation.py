@@ -1,6 +1,7 @@
 """Everything that people have said about one photo, and its form as a Labelme file."""
 
 import json
+from collections import Counter
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -10,9 +11,9 @@ from tonguelab.errors import UnreadableFile, describe_invalid
 from tonguelab.shapes import Label, Shape
 
 MAX_SHAPES = 10_000
+OUR_KEY = "tonguelab"  # in a Labelme file, for what Labelme has no place for
 
 _LABELME_VERSION = "5.5.0"  # the layout that we write; Labelme 5 to 7 read it
-_OUR_KEY = "tonguelab"
 _OUR_FIELDS = {"done", "attributes", "subject", "tags", "unusable", "unsure"}
 _LABELME_KEYS = {
     "version", "flags", "shapes", "imagePath", "imageData", "imageHeight", "imageWidth",
@@ -38,8 +39,8 @@ class Annotation(BaseModel):
         """Read a parsed Labelme file."""
         if not isinstance(document, dict) or not isinstance(document.get("shapes"), list):
             raise UnreadableFile("not a Labelme file: it has no list of shapes")
-        ours = document.get(_OUR_KEY)
-        other = {key: document[key] for key in document if key not in {*_LABELME_KEYS, _OUR_KEY}}
+        ours = document.get(OUR_KEY)
+        other = {key: document[key] for key in document if key not in {*_LABELME_KEYS, OUR_KEY}}
         try:
             return cls.model_validate(
                 (ours if isinstance(ours, dict) else {})
@@ -58,7 +59,7 @@ class Annotation(BaseModel):
             "imageData": None,
             "imageHeight": size[0],
             "imageWidth": size[1],
-            _OUR_KEY: self.model_dump(mode="json", include=_OUR_FIELDS),
+            OUR_KEY: self.model_dump(mode="json", include=_OUR_FIELDS),
             **self.other,
         }
 
@@ -66,11 +67,15 @@ class Annotation(BaseModel):
         """A checked copy with some fields replaced."""
         return self.model_validate(dict(self) | fields)
 
+    @property
+    def shape_counts(self) -> dict[str, int]:
+        return dict(Counter(shape.label for shape in self.shapes))
+
     def of_label(self, label: str) -> tuple[Shape, ...]:
         return tuple(shape for shape in self.shapes if shape.label == label)
 
 
-def parse_json(content: bytes) -> Any:
+def parse_json(content: bytes | str) -> Any:
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:

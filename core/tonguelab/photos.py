@@ -74,8 +74,12 @@ def encode_image(pixels: np.ndarray, image_format: str, **options: object) -> by
     return buffer.getvalue()
 
 
+def has_srgb_colours(image: Image.Image) -> bool:
+    return _other_profile(image) is None
+
+
 def _to_srgb(image: Image.Image) -> Image.Image:
-    profile = image.info.get("icc_profile")
+    profile = _other_profile(image)
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip at 255
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
@@ -86,12 +90,20 @@ def _to_srgb(image: Image.Image) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
-def _apply_profile(image: Image.Image, icc: bytes) -> Image.Image:
+def _other_profile(image: Image.Image) -> ImageCms.ImageCmsProfile | None:
+    """Its colour profile, unless that is sRGB. A damaged one is passed over, as viewers do."""
+    if not (icc := image.info.get("icc_profile")):
+        return None
     try:
         profile = ImageCms.ImageCmsProfile(io.BytesIO(icc))
-        if "srgb" in (profile.profile.profile_description or "").lower():
-            return image
+    except (OSError, ImageCms.PyCMSError):
+        return None
+    return None if "srgb" in (profile.profile.profile_description or "").lower() else profile
+
+
+def _apply_profile(image: Image.Image, profile: ImageCms.ImageCmsProfile) -> Image.Image:
+    try:
         srgb = ImageCms.createProfile("sRGB")
         return ImageCms.profileToProfile(image, profile, srgb, outputMode="RGB") or image
-    except (OSError, ImageCms.PyCMSError):
-        return image  # as viewers do with a damaged profile
+    except ImageCms.PyCMSError:
+        return image  # the profile is for another kind of picture

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from tonguelab.errors import TongueLabError
-from tonguelab_apps.cli import modelling
+from tonguelab_apps.cli import modelling, transfer
 
 app = typer.Typer(
     help="Label tongue photos, train on them and study the results. A research tool.",
@@ -14,6 +14,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command("import")(transfer.import_)
+app.command()(transfer.export)
 app.command()(modelling.train)
 app.command()(modelling.predict)
 app.command()(modelling.evaluate)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from tonguelab.arrays import Point, Rgb
 from tonguelab.assist.sam.encoder import BackgroundEncoder
 from tonguelab.assist.sam.geometry import Box, Framing, Prompts
-from tonguelab.assist.sam.masks import choose, tidy, to_patch
+from tonguelab.assist.sam.masks import tidy, to_patch
 from tonguelab.errors import TongueLabError
 from tonguelab.raster import Patch
 
@@ -28,7 +28,7 @@ class SamStatus:
 
 
 class SamAssistant:
-    """`model` is a name on the Hugging Face hub, or the path of a segment-anything checkpoint.
+    """`model` is a name on the hub, a folder with such a model, or a segment-anything checkpoint.
 
     A `key` names a photo's pixels, and `load` supplies them; it is called on another thread.
     """
@@ -74,8 +74,8 @@ class SamAssistant:
         encoding = self._encoder.get(key, load, Framing.of(view, prompts))
         prompts = prompts.within(encoding.crop)
         with self._encoder.paused():
-            candidates = self._backend.predict(encoding.embedding, prompts)
-            return to_patch(tidy(choose(candidates, prompts), prompts), encoding.crop)
+            logits = self._backend.predict(encoding.embedding, prompts)
+            return to_patch(tidy(logits, prompts), encoding.crop)
 
     def _load(self) -> None:
         try:
@@ -97,7 +97,7 @@ class SamAssistant:
             self._status = SamStatus("downloading", progress, "SAM is still downloading.")
 
         path = Path(self.model).expanduser()
-        if not path.is_file():
+        if not path.exists():
             if path.suffix.lower() in (".pth", ".pt"):
                 raise TongueLabError(f"The SAM checkpoint {path} does not exist.")
             path = model_folder(self.model, report)

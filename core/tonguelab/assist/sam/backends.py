@@ -11,12 +11,11 @@ import torch
 
 from tonguelab.arrays import Rgb, Size
 from tonguelab.assist.sam.geometry import Prompts
-from tonguelab.assist.sam.masks import Candidates
+from tonguelab.assist.sam.masks import Candidates, choose, polished
 from tonguelab.errors import TongueLabError
 
 Embedding: TypeAlias = tuple[Any, Size]  # the features, and the size that the image was given
 
-SAM2_SIDE = 448
 _MEAN = np.array([123.675, 116.28, 103.53], dtype=np.float32)
 _DEVIATION = np.array([58.395, 57.12, 57.375], dtype=np.float32)
 _CELL = 4  # input pixels per mask logit
@@ -49,8 +48,11 @@ class Backend(ABC):
         return self._features(self._tensor(pixels).permute(0, 3, 1, 2)), (height, width)
 
     @torch.inference_mode()
-    def predict(self, embedding: Embedding, prompts: Prompts) -> Candidates:
-        """`prompts` are fractions of the encoded image, and the masks cover exactly that image."""
+    def predict(self, embedding: Embedding, prompts: Prompts) -> np.ndarray:
+        """Mask logits that cover exactly the encoded image; `prompts` are fractions of it."""
+        return choose(self._candidates(embedding, prompts), prompts)
+
+    def _candidates(self, embedding: Embedding, prompts: Prompts, **options: Any) -> Candidates:
         features, (height, width) = embedding
 
         def placed(xy: np.ndarray) -> torch.Tensor | None:
@@ -59,7 +61,7 @@ class Backend(ABC):
 
         labels = self._tensor(prompts.positive[None]).long()
         logits, scores = self._decode(
-            features, placed(prompts.points), labels, placed(prompts.corners)
+            features, placed(prompts.points), labels, placed(prompts.corners), **options
         )
         logits = logits[:, : height // _CELL, : width // _CELL]
         return Candidates(logits.cpu().numpy(), scores.cpu().numpy())
@@ -88,6 +90,8 @@ class Backend(ABC):
 
 
 class _TransformersSam(Backend):
+    _passes: tuple[bool, ...] = (False, True)  # the single mask, then the three others
+
     def __init__(self, model: Any) -> None:
         super().__init__(model, model.vision_encoder)
 
@@ -100,6 +104,7 @@ class _TransformersSam(Backend):
         points: torch.Tensor | None,
         labels: torch.Tensor,
         corners: torch.Tensor | None,
+        input_masks: torch.Tensor | None = None,
     ) -> tuple[torch.Tensor, torch.Tensor]:
         outputs = [
             self._model(
@@ -107,6 +112,7 @@ class _TransformersSam(Backend):
                 input_points=None if points is None else points[None],
                 input_labels=None if points is None else labels[None],
                 input_boxes=None if corners is None else corners.reshape(1, 1, 4),
+                input_masks=input_masks,
                 multimask_output=multimask,
             )
             for multimask in self._passes
@@ -116,11 +122,10 @@ class _TransformersSam(Backend):
             torch.cat([output.iou_scores[0, 0] for output in outputs]),
         )
 
-    _passes: tuple[bool, ...] = (False, True)
-
 
 class _TransformersSam2(_TransformersSam):
-    side = SAM2_SIDE
+    # Trained at 1024. At 448 the attention windows of 14 tokens tile the image without padding.
+    side = 448
     _passes = (False,)
 
     def __init__(self, model: Any) -> None:
@@ -128,11 +133,23 @@ class _TransformersSam2(_TransformersSam):
         model.backbone_feature_sizes = [(self.side // stride,) * 2 for stride in (4, 8, 16)]
         model.prompt_encoder.input_image_size = self.side
         model.prompt_encoder.image_embedding_size = model.backbone_feature_sizes[-1]
+        model.prompt_encoder.mask_input_size = model.backbone_feature_sizes[0]
         # The decoder always computes four masks. Without its own choice, one pass yields them all.
         model.mask_decoder._dynamic_multimask_via_stability = lambda masks, scores: (masks, scores)
 
+    @torch.inference_mode()
+    def predict(self, embedding: Embedding, prompts: Prompts) -> np.ndarray:
+        """A second pass, prompted with the first mask, makes up for the small input."""
+        draft = super().predict(embedding, prompts)
+        second = self._candidates(embedding, prompts, input_masks=self._tensor(draft[None, None]))
+        return polished(draft, second, prompts)
+
     def _input_size(self, size: Size) -> Size:
         return self.side, self.side
+
+    def _features(self, pixels: torch.Tensor) -> Any:
+        # Otherwise the decoder reorders them at every click.
+        return [level.contiguous() for level in super()._features(pixels)]
 
 
 class _CheckpointSam(Backend):
@@ -160,7 +177,9 @@ class _CheckpointSam(Backend):
 def load_pretrained(folder: Path) -> Backend:
     """A SAM or SAM 2 model in transformers' layout."""
     from transformers import PretrainedConfig, Sam2Config, Sam2Model, SamModel
+    from transformers.utils.logging import disable_progress_bar
 
+    disable_progress_bar()
     settings, _ = PretrainedConfig.get_config_dict(folder)
     kind = settings.get("model_type")
     if kind == "sam":

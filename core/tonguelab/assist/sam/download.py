@@ -7,12 +7,11 @@ from typing import Any
 
 import huggingface_hub as hub
 from huggingface_hub.errors import HfHubHTTPError
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from tonguelab.errors import TongueLabError
 
 _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
-_CONNECT_SECONDS = 5
 
 
 def model_folder(repository: str, report: Callable[[float], None]) -> Path:
@@ -21,6 +20,33 @@ def model_folder(repository: str, report: Callable[[float], None]) -> Path:
     if isinstance(config, str) and isinstance(weights, str):
         return Path(weights).parent
 
+    report(0)
+    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    _check_hub(repository)
+    try:
+        _fetch(repository, _CONFIG, lambda _: None)
+        return _fetch(repository, _WEIGHTS, report).parent
+    except Exception as error:  # the hub's HTTP client, and so its errors, vary by release
+        raise TongueLabError(f"The download of {repository} stopped: {error}") from error
+
+
+def _check_hub(repository: str) -> None:
+    """A download would retry many times before it admitted that there is no network."""
+    try:
+        hub.get_hf_file_metadata(hub.hf_hub_url(repository, _WEIGHTS))
+    except HfHubHTTPError as error:
+        raise TongueLabError(
+            f"The model hub did not supply {repository} (HTTP {error.response.status_code}). "
+            "Check the model's name."
+        ) from error
+    except Exception as error:
+        raise TongueLabError(
+            f"SAM needs the network once, to download {repository}, "
+            f"and the model hub cannot be reached ({error})."
+        ) from error
+
+
+def _fetch(repository: str, name: str, report: Callable[[float], None]) -> Path:
     class Progress(tqdm):
         def __init__(self, **options: Any) -> None:
             super().__init__(**options, file=io.StringIO())
@@ -35,20 +61,4 @@ def model_folder(repository: str, report: Callable[[float], None]) -> Path:
         def set_transfer_postfix_str(self, text: str, refresh: bool) -> None:
             """The hub calls this on a bar that has `update_transfer`."""
 
-    report(0)
-    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
-    try:
-        # A download retries for half a minute before it admits that there is no network.
-        hub.get_hf_file_metadata(hub.hf_hub_url(repository, _WEIGHTS), timeout=_CONNECT_SECONDS)
-        hub.hf_hub_download(repository, _CONFIG, tqdm_class=lambda **_: tqdm(disable=True))  # type: ignore[call-overload]
-        return Path(hub.hf_hub_download(repository, _WEIGHTS, tqdm_class=Progress)).parent  # type: ignore[call-overload]
-    except HfHubHTTPError as error:
-        raise TongueLabError(
-            f"The model hub did not supply {repository} (HTTP {error.response.status_code}). "
-            "Check the model's name."
-        ) from error
-    except Exception as error:  # the hub's HTTP client, and so its errors, vary by release
-        raise TongueLabError(
-            f"{repository} could not be downloaded ({error}). "
-            "SAM needs a network connection once, to fetch its weights."
-        ) from error
+    return Path(hub.hf_hub_download(repository, name, tqdm_class=Progress))

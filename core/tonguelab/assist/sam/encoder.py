@@ -1,5 +1,6 @@
 """Encode photos on one background thread, the most pressing first, and remember the results."""
 
+import atexit
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -49,9 +50,12 @@ class BackgroundEncoder:
         self._waiting: list[_Job] = []  # the newest last
         self._running: _Job | None = None
         self._pauses = 0
+        self._stopping = False
 
     def start(self, encode: Callable[[Rgb], Any]) -> None:
-        threading.Thread(target=self._work, args=(encode,), name="sam-encoder", daemon=True).start()
+        worker = threading.Thread(target=self._work, args=(encode,), name="sam", daemon=True)
+        worker.start()
+        atexit.register(self._stop, worker)
 
     def prepare(self, key: str, load: Callable[[], Rgb], framing: Framing, urgent: bool) -> None:
         """Replaces the photo's earlier request, unless that one is more pressing."""
@@ -93,8 +97,15 @@ class BackgroundEncoder:
             assert job
             ahead = {other.key for other in self._waiting if other.priority > job.priority}
             # What is under way for the same photo most likely serves the waiting job too.
-            if ahead and job.key not in ahead:
+            if self._stopping or (ahead and job.key not in ahead):
                 raise _Overtaken
+
+    def _stop(self, worker: threading.Thread) -> None:
+        """Python aborts if it exits while a thread is inside torch."""
+        with self._changed:
+            self._stopping = True
+            self._changed.notify_all()
+        worker.join()
 
     def _add(self, job: _Job) -> None:
         self._waiting.append(job)
@@ -117,7 +128,9 @@ class BackgroundEncoder:
     def _work(self, encode: Callable[[Rgb], Any]) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._waiting)
+                self._changed.wait_for(lambda: self._waiting or self._stopping)
+                if self._stopping:
+                    return
                 self._running = job = self._waiting.pop()
             try:
                 job.result.set_result(self._remembered(job) or self._encoded(job, encode))

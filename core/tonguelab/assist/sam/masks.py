@@ -13,26 +13,40 @@ from tonguelab.raster import Patch
 # Lengths are in cells of the logits.
 _THIN_RADIUS = 3
 _GAP = 7  # a thin result's pieces belong together across gaps shorter than this
-_DENT_RADIUS = 4
-_SPECK_SHARE = 0.2  # of the largest piece
+_SLACK = 2
+_DENT_RADIUS = 2.5
+_SAME_OBJECT_IOU = 0.5
+_SPECK_SHARE = 0.2  # of the piece that was clicked on, or else of the largest
 _PINHOLE_SHARE = 0.02  # of the whole mask
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """SAM's single answer first, then its three readings of an ambiguous prompt."""
+    """SAM's several readings of one prompt."""
 
-    logits: np.ndarray  # (4, height, width) float32, above zero inside
-    scores: np.ndarray  # (4,) SAM's own estimate of each mask's IoU
+    logits: np.ndarray  # (n, height, width) float32, above zero inside
+    scores: np.ndarray  # (n,) SAM's own estimate of each mask's IoU
 
 
 def choose(candidates: Candidates, prompts: Prompts) -> np.ndarray:
     """The logits of the best of the candidates that contradict the fewest clicks."""
-    inside = candidates.logits > 0
-    rows, columns = _cells(prompts.points, inside[0])
-    contradictions = (inside[:, rows, columns] != prompts.positive).sum(axis=1)
-    empty = ~inside.any(axis=(1, 2))
-    return candidates.logits[np.lexsort((-candidates.scores, contradictions, empty))[0]]
+    logits = candidates.logits
+    # SAM's own score also rates a hazy blend of tongue and face highly; a crisp edge tells more.
+    crispness = (logits > 1).sum(axis=(1, 2)) / (logits > -1).sum(axis=(1, 2)).clip(1)
+    empty = logits.max(axis=(1, 2)) <= 0
+    ranking = np.lexsort((-candidates.scores * crispness, _contradictions(logits, prompts), empty))
+    return logits[ranking[0]]
+
+
+def polished(draft: np.ndarray, second: Candidates, prompts: Prompts) -> np.ndarray:
+    """The best mask of a second pass, which may correct the draft but not swap its object."""
+    before, after = draft > 0, second.logits > 0
+    overlap = (before & after).sum(axis=(1, 2)) / (before | after).sum(axis=(1, 2)).clip(1)
+    gain = _contradictions(draft[None], prompts) - _contradictions(second.logits, prompts)
+    allowed = (gain > 0) | ((gain == 0) & (overlap >= _SAME_OBJECT_IOU))
+    if not allowed.any():
+        return draft
+    return choose(Candidates(second.logits[allowed], second.scores[allowed]), prompts)
 
 
 def tidy(logits: np.ndarray, prompts: Prompts) -> np.ndarray:
@@ -44,19 +58,13 @@ def tidy(logits: np.ndarray, prompts: Prompts) -> np.ndarray:
 
     inside = logits > 0
     # Whether a piece is thin is judged where the user clicked, not on a blob elsewhere.
-    thin = _radius(_without_specks(inside, inside, clicked, share=2)) <= _THIN_RADIUS
+    thin = _radius(_without_specks(inside, inside, clicked, share=math.inf)) <= _THIN_RADIUS
     groups = _grown(inside, _GAP) if thin else inside
     wanted = _without_specks(inside, groups, clicked, share=_SPECK_SHARE)
     if not thin:  # a loop in a crack is no pinhole
         wanted |= _pinholes(wanted, refused)
     logits = np.where(wanted == inside, logits, np.where(wanted, 1, -1) * (np.abs(logits) + 1))
-
-    # SAM often overrules a negative click deep inside an object.
-    y, x = np.indices(logits.shape)
-    for row, column in zip(*refused, strict=True):
-        if logits[row, column] > 0:
-            logits = np.minimum(logits, 4 * (np.hypot(y - row, x - column) - _DENT_RADIUS))
-    return logits.astype(np.float32)
+    return _dented(logits.astype(np.float32), prompts)
 
 
 def to_patch(logits: np.ndarray, crop: Crop) -> Patch:
@@ -91,6 +99,25 @@ def _cells(fractions: np.ndarray, grid: np.ndarray) -> tuple[np.ndarray, np.ndar
     return cells[:, 0], cells[:, 1]
 
 
+def _contradictions(logits: np.ndarray, prompts: Prompts) -> np.ndarray:
+    """A click that a mask's edge just misses does not count, or it would favour a wilder mask."""
+    counts = np.zeros(len(logits), dtype=int)
+    for y, x, positive in zip(*_cells(prompts.points, logits[0]), prompts.positive, strict=True):
+        around = logits[:, max(0, y - _SLACK) : y + _SLACK + 1, max(0, x - _SLACK) : x + _SLACK + 1]
+        counts += ((around > 0) != positive).all(axis=(1, 2))
+    return counts
+
+
+def _dented(logits: np.ndarray, prompts: Prompts) -> np.ndarray:
+    """Cuts a small disc round each negative click that SAM overruled."""
+    rows, columns = np.indices(logits.shape)
+    for x, y in prompts.points[~prompts.positive] * logits.shape[::-1] - 0.5:
+        if cv2.getRectSubPix(logits, (1, 1), (x, y)).item() > 0:
+            disc = np.hypot(columns - x, rows - y) - _DENT_RADIUS
+            logits = np.where(disc < 1, np.minimum(logits, 4 * disc), logits).astype(np.float32)
+    return logits
+
+
 def _grown(mask: Mask, side: int) -> Mask:
     return cv2.dilate(mask.view(np.uint8), np.ones((side, side), np.uint8)) > 0
 
@@ -105,7 +132,7 @@ def _without_specks(inside: Mask, groups: Mask, clicked: Mask, *, share: float) 
     areas = np.bincount(labels[inside], minlength=count)
     near_click = np.setdiff1d(labels[_grown(clicked, 3)], [0])
     anchors = near_click if near_click.size else np.array([areas.argmax()])
-    kept = areas >= share * areas[anchors].max()
+    kept = areas >= share * max(1, areas[anchors].max())
     kept[anchors] = True
     return inside & kept[labels]
 

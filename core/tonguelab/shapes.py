@@ -95,6 +95,10 @@ class Shape(BaseModel):
         # An edit in Labelme adds or removes points without touching `widths`.
         return (self.width,) * len(self.points) if self.width else None
 
+    def keys_but_geometry(self) -> dict[str, Any]:
+        """What carries over when the same thing is given another form."""
+        return self.model_dump(exclude={"points", "shape_type", "mask", "width", "widths"})
+
     def to_labelme(self) -> dict[str, Any]:
         unused = {key for key in ("width", "widths", "author") if getattr(self, key) is None}
         return self.model_dump(mode="json", exclude=unused)

@@ -3,7 +3,6 @@
 import json
 import time
 import zlib
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -137,12 +136,11 @@ class Revisions:
             zlib.compress(annotation.model_dump_json().encode(), 1),
         )
         if layer == "main":
-            counts = Counter(shape.label for shape in annotation.shapes)
             # An approval holds only for the labels that the reviewer saw.
             self._database.execute(
                 "UPDATE photos SET revision = ?, done = ?, shape_counts = ?, unusable = ?,"
                 " unsure = ?, review = replace(review, 'approved', 'submitted') WHERE id = ?",
-                *(number, json.dumps(annotation.done), json.dumps(counts)),
+                *(number, json.dumps(annotation.done), json.dumps(annotation.shape_counts)),
                 *(annotation.unusable, annotation.unsure, photo.id),
             )
         return Revision(number=number, author=author, saved_at=now, annotation=annotation)

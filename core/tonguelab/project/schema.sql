@@ -9,6 +9,7 @@ CREATE TABLE photos (
     split TEXT CHECK (split IN ('train', 'valid', 'test')),
     review TEXT NOT NULL DEFAULT 'open'
         CHECK (review IN ('open', 'submitted', 'approved', 'returned')),
+    priority REAL NOT NULL DEFAULT 0,  -- "Next" hands out the highest first
     -- The rest sums up the Labelme file, so that lists need not read it.
     file_stamp TEXT NOT NULL DEFAULT '',
     revision INTEGER NOT NULL DEFAULT 0,
@@ -18,6 +19,8 @@ CREATE TABLE photos (
     unsure INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX photos_by_hash ON photos (sha256);
+CREATE INDEX photos_by_priority ON photos (priority DESC, id);
+CREATE INDEX photos_by_review ON photos (review);
 
 CREATE TABLE revisions (
     photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
@@ -35,3 +38,49 @@ CREATE TABLE imported (
     digest TEXT NOT NULL,
     PRIMARY KEY (photo, digest)
 );
+
+CREATE TABLE people (
+    name TEXT PRIMARY KEY COLLATE NOCASE,
+    role TEXT NOT NULL CHECK (role IN ('annotator', 'reviewer', 'admin')),
+    password_hash TEXT NOT NULL
+);
+
+CREATE TABLE logins (
+    token_hash TEXT PRIMARY KEY,
+    person TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    expires_at REAL NOT NULL
+);
+
+-- Who has a photo in hand, so that "Next" gives it to nobody else for a while.
+CREATE TABLE holds (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    layer TEXT NOT NULL,
+    person TEXT NOT NULL,
+    expires_at REAL NOT NULL,
+    PRIMARY KEY (photo, layer)
+);
+
+-- One person's dealings with one photo.
+CREATE TABLE work (
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    person TEXT NOT NULL,
+    layer TEXT NOT NULL,
+    touched_at REAL NOT NULL,
+    seconds REAL NOT NULL DEFAULT 0,
+    edited INTEGER NOT NULL DEFAULT 0,
+    submitted_revision INTEGER,
+    submitted_at REAL,
+    PRIMARY KEY (photo, person)
+);
+CREATE INDEX work_by_person ON work (person, touched_at);
+
+CREATE TABLE comments (
+    id INTEGER PRIMARY KEY,
+    photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,
+    author TEXT NOT NULL,
+    written_at REAL NOT NULL,
+    text TEXT NOT NULL,
+    x REAL,
+    y REAL
+);
+CREATE INDEX comments_by_photo ON comments (photo);

@@ -25,5 +25,6 @@ def thin(mask: Mask) -> Mask:
     line, remaining = mask.astype(np.uint8), -1
     while remaining != (remaining := cv2.countNonZero(line)):
         for table in _PASSES:
-            line &= cv2.LUT(cv2.filter2D(line, -1, _BITS, borderType=cv2.BORDER_CONSTANT), table)
+            codes = cv2.filter2D(line, -1, _BITS, borderType=cv2.BORDER_CONSTANT)
+            line &= np.asarray(cv2.LUT(codes, table), np.uint8)
     return line.view(bool)

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from tonguelab.arrays import Mask
+from tonguelab.labels import TONGUE
 
 METRICS = ("iou", "miou", "dice", "precision", "recall", "accuracy", "hausdorff")
 
@@ -82,6 +83,15 @@ def pooled(matches: Sequence[Match]) -> Scores:
     distances = [each.hausdorff for each in matches if each.hausdorff is not None]
     total = sum((each.confusion for each in matches), Confusion())
     return Match(total, fmean(distances) if distances else None).scores()
+
+
+def selection_iou(label: str, photos: Sequence[Confusion]) -> float:
+    """The figure by which weights and thresholds are chosen.
+
+    Outlines are averaged by photo, so that one inverted mask cannot favour a bloated model.
+    Other labels are pooled, because a photo may hold a few pixels of them or none.
+    """
+    return fmean(each.iou for each in photos) if label == TONGUE else sum(photos, Confusion()).iou
 
 
 def hausdorff(truth: Mask, prediction: Mask) -> float | None:

@@ -7,7 +7,7 @@ import numpy as np
 from tonguelab.arrays import Mask
 from tonguelab.errors import TongueLabError, UnreadableFile
 from tonguelab.evaluation.labelled import Labelled, left_out, read_labels
-from tonguelab.evaluation.metrics import Confusion, Match, match, pooled
+from tonguelab.evaluation.metrics import Confusion, Match, match, pooled, selection_iou
 from tonguelab.labels import TONGUE
 from tonguelab.models.segmenter import Prediction, Segmenter
 from tonguelab.project import Project
@@ -25,15 +25,20 @@ class Scorer:
         self.problems: list[str] = []  # photos that could not be read
 
     def best_threshold(self, photos: Iterable[Labelled]) -> float:
-        """The one with the best pooled IoU; 0.5 if the photos do not show the label."""
-        totals = dict.fromkeys(_THRESHOLDS, Confusion())
+        """The one with the best IoU; 0.5 if the photos do not show the label."""
+        tried: dict[float, list[Confusion]] = {threshold: [] for threshold in _THRESHOLDS}
         for labelled, prediction in self._predictions(photos):
             if prediction:
                 keep = ~labelled.ignore()
                 truth = labelled.mask(self._model.label) & keep
-                for threshold in totals:
-                    totals[threshold] += Confusion.of(truth, prediction.mask(threshold) & keep)
-        return max(totals, key=lambda each: totals[each].iou if totals[each].hits else 0)
+                for threshold, counts in tried.items():
+                    counts.append(Confusion.of(truth, prediction.mask(threshold) & keep))
+        ious = {
+            threshold: selection_iou(self._model.label, counts)
+            for threshold, counts in tried.items()
+            if any(each.hits for each in counts)
+        }
+        return max(ious, key=ious.__getitem__, default=0.5)
 
     def matches(self, photos: Iterable[Labelled]) -> Iterator[tuple[Labelled, Mask, Match]]:
         """Each photo with its predicted mask. Where no tongue is found, its cracks are missed."""

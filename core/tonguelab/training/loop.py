@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, default_collate
 
 from tonguelab.errors import TongueLabError
+from tonguelab.evaluation.metrics import Confusion, selection_iou
 from tonguelab.models.network import Network
 from tonguelab.runs import CurvePoint
 from tonguelab.training.progress import Progress
@@ -143,18 +144,18 @@ class Loop:
 
     @torch.no_grad()
     def _validate(self, samples: list[Sample]) -> tuple[float, float]:
-        """The loss, and the pooled IoU."""
+        """The loss, and the IoU."""
         self._model.eval()
-        losses, overlap, union, size = [], 0.0, 0.0, self._recipe.batch
+        losses, counts, size = [], [], self._recipe.batch
         for first in range(0, len(samples), size):
             batch = default_collate(
                 [(each.rgb, each.truth) for each in samples[first : first + size]]
             )
             logits, target, weight = self._forward(batch)
             losses.append(segmentation_loss(logits, target, weight).item())
-            overlap += (weight * target * (logits > 0)).sum().item()
-            union += (weight * torch.maximum(target, logits > 0)).sum().item()
-        return fmean(losses), overlap / union if union else 1.0
+            truth, found = (((each > 0) & (weight > 0)).cpu().numpy() for each in (target, logits))
+            counts += [Confusion.of(*pair) for pair in zip(truth, found, strict=True)]
+        return fmean(losses), selection_iou(self._progress.run.label, counts)
 
     def _forward(self, batch: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         """Logits, target and weight, each (N, 1, H, W)."""

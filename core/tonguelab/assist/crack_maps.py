@@ -8,12 +8,19 @@ import cv2
 import numpy as np
 
 from tonguelab.arrays import Rgb
-from tonguelab.assist.ridges import darkness, reduced, ridge_strength, working_scale
+from tonguelab.assist.polylines import cross_sections
+from tonguelab.assist.ridges import (
+    darkness,
+    reduced,
+    ridge_strength,
+    section_darkness,
+    working_scale,
+)
 
-_SHORT_SPAN = 256  # pixels; a longer span is traced at a coarser scale, if the photo is large
+_SHORT_SPAN = 200  # pixels; a longer span is traced at a coarser scale, if the photo is large
 _GRID = 128  # windows end on this grid, so that a moving cursor keeps finding the same one
 _KEPT_WINDOWS = 6
-_TEXTURE = 5  # a ridge this many times the median strength is half-way to the strongest
+_TEXTURE = 3  # a ridge this many times the surroundings' 80th percentile counts as half a crack
 _SLOWEST = 0.003
 _MODEL_GAIN, _MODEL_SPEED = 2.0, 0.03
 
@@ -36,12 +43,15 @@ class Window:
         """Of (x, y, width) vertices."""
         return line * self.scale + (*self.corner, 0)
 
+    def sections(self, line: np.ndarray, across: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        return cross_sections(self.dark, line, across, offsets)
+
     def speed(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         """How fast a route may run in the box between two (x, y): fast in cracks, never zero."""
         box = np.s_[low[1] : high[1], low[0] : high[0]]
         strength = self.strength[box]
         # Measured against the texture around, so that faint cracks in smooth skin count too.
-        texture = _TEXTURE * float(np.median(strength[::4, ::4])) + 1e-3
+        texture = _TEXTURE * float(np.percentile(strength[::4, ::4], 80)) + 1e-3
         speed = cv2.pow(strength / (strength + texture), 3) + _SLOWEST
         if self.probability is None:
             return speed
@@ -53,10 +63,17 @@ class CrackMaps:
     """Safe to share between threads: windows never change, and at worst one is made twice."""
 
     def __init__(self, rgb: Rgb, probability: np.ndarray | None):
+        self._rgb = rgb
         self.extent = np.array([rgb.shape[1], rgb.shape[0]])
         self.working_scale = working_scale(rgb)
         # Not a bound method: that cycle would keep the photo in memory after its last use.
         self._window = lru_cache(_KEPT_WINDOWS)(partial(_window, rgb, probability))
+
+    def full_size_sections(
+        self, line: np.ndarray, across: np.ndarray, offsets: np.ndarray
+    ) -> np.ndarray:
+        """Like `Window.sections`, but read from the photo itself, so a long line stays cheap."""
+        return section_darkness(cross_sections(self._rgb, line, across, offsets)[..., 1])
 
     def around(self, points: np.ndarray, margin: float) -> Window:
         """A window that holds the points and a margin, at a scale that suits their span."""

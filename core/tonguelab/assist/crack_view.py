@@ -7,6 +7,7 @@ from tonguelab.arrays import Rgb
 from tonguelab.assist.ridges import darkness, reduced, ridge_strength, working_scale
 
 _SKIN = 205  # the grey of skin without grooves
+_BRIGHTEST = 0.12  # how much brighter than that anything may come out
 _TEXTURE_GAIN, _RIDGE_GAIN = 0.06, 0.05
 
 
@@ -22,6 +23,6 @@ def crack_view(rgb: Rgb) -> Rgb:
         gain * values / (float(np.median(abs(values[::4, ::4]))) + 0.002)
         for gain, values in ((_TEXTURE_GAIN, relief), (_RIDGE_GAIN, strength))
     )
-    grey = (_SKIN * np.exp(-np.clip(depth, -1, 10))).clip(0, 255).astype(np.uint8)
+    grey = (_SKIN * np.exp(-np.clip(depth, -_BRIGHTEST, 10))).astype(np.uint8)
     enlarged = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
     return np.dstack([enlarged[: rgb.shape[0], : rgb.shape[1]]] * 3)

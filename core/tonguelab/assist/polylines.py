@@ -37,7 +37,7 @@ def normals(line: np.ndarray) -> np.ndarray:
 def cross_sections(
     picture: np.ndarray, line: np.ndarray, directions: np.ndarray, offsets: np.ndarray
 ) -> np.ndarray:
-    """(vertices, offsets) values of a float32 picture, along each vertex's direction."""
+    """(vertices, offsets) values of a picture, along each vertex's direction."""
     x, y = (line.T[:, :, None] + directions.T[:, :, None] * offsets - 0.5).astype(np.float32)
     blocks = (slice(start, start + _REMAP_ROWS) for start in range(0, len(line), _REMAP_ROWS))
     return np.vstack(

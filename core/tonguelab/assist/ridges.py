@@ -5,13 +5,12 @@ import math
 import cv2
 import numpy as np
 
-_WORKING_SIDE = 1200  # pixels; a larger photo is halved until it fits
+_WORKING_SIDE = 1100  # pixels; a larger photo is halved until it fits
 _LOG_LEVELS = -np.log(np.arange(256, dtype=np.float32) + 16)  # the offset quiets noise in black
 _GLARE = 0.05  # anything brighter than its surroundings by this share counts as no brighter
-_SIGMA = 1.2
+_SIGMA = 1.3
 _OCTAVES = 3  # at the working scale: lines from 2 to about 16 pixels wide
-_OCTAVE_WEIGHT = 0.85  # a fine line beats an equally deep broad dip
-_EDGE_WEIGHT = 0.4
+_EDGE_WEIGHT = 0.3
 
 
 def working_scale(photo: np.ndarray) -> int:
@@ -39,6 +38,12 @@ def darkness(green: np.ndarray, zoom: int = 1) -> np.ndarray:
     return np.maximum(cv2.LUT(green, _LOG_LEVELS), brightest)
 
 
+def section_darkness(green: np.ndarray) -> np.ndarray:
+    """`darkness` for rows that are cross-sections of a line: each is its own surroundings."""
+    dark = _LOG_LEVELS[green]
+    return np.maximum(dark, np.median(dark, axis=1, keepdims=True) - _GLARE)
+
+
 def ridge_strength(dark: np.ndarray, zoom: int = 1) -> np.ndarray:
     """The strongest response to dark lines of any width that a crack may have."""
     pyramid = [dark]
@@ -46,7 +51,7 @@ def ridge_strength(dark: np.ndarray, zoom: int = 1) -> np.ndarray:
         pyramid.append(cv2.pyrDown(pyramid[-1]))
     strength = _response(pyramid.pop())
     for finer in reversed(pyramid):
-        wider = cv2.pyrUp(strength * _OCTAVE_WEIGHT, dstsize=finer.shape[::-1])
+        wider = cv2.pyrUp(strength, dstsize=finer.shape[::-1])
         strength = np.maximum(_response(finer), wider)
     return strength
 

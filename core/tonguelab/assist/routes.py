@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 from tonguelab.arrays import Mask
 from tonguelab.assist.ridges import reduced
 
-_COARSE_CELLS, _FINE_PIXELS = 5000, 14_000  # the most that each of the two searches visits
+_COARSE_CELLS, _FINE_PIXELS = 6000, 16_000  # about how many each of the two searches visits
 _STEPS = np.array([(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy])
 
 
@@ -44,11 +44,12 @@ def _promising(speed: np.ndarray, ends: np.ndarray) -> Mask:
 
 def _graph(speed: np.ndarray, allowed: Mask) -> tuple[csr_array, np.ndarray]:
     """Travel times between neighbouring allowed pixels, and each pixel's node."""
-    places = np.flatnonzero(np.pad(allowed, 1))
+    framed = np.pad(allowed, 1)
+    places = np.flatnonzero(framed)
     own = np.arange(len(places), dtype=np.int32)
-    nodes = np.full(np.add(allowed.shape, 2), -1, dtype=np.int32)
+    nodes = np.full_like(framed, -1, dtype=np.int32)
     nodes.ravel()[places] = own
-    others = nodes.take(places[:, None] + _STEPS @ (1, nodes.shape[1]))
+    others = nodes.take(places[:, None] + _STEPS @ np.array([1, allowed.shape[1] + 2]))
     others = np.where(others < 0, own[:, None], others)  # a harmless loop keeps eight edges a row
     pace = 1 / speed[allowed]
     times = (pace[:, None] + pace.take(others)) * np.hypot(*_STEPS.T)

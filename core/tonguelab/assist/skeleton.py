@@ -10,6 +10,7 @@ from tonguelab.arrays import Mask
 
 Pixel = tuple[int, int]  # (x, y)
 Chain = list[Pixel]
+End = tuple[int, int]  # (chain, side); side 0 is the chain's start
 
 _SPUR_LENGTH = 2  # pixels that a branch must stand out of its parent, beyond its own width
 _HEADING_LENGTH = 8  # pixels over which the direction out of a junction is taken
@@ -67,8 +68,8 @@ def _chains(graph: dict[Pixel, list[Pixel]]) -> list[Chain]:
     return chains
 
 
-def _ends(chains: list[Chain]) -> dict[Pixel, list[tuple[int, int]]]:
-    """For each tip or junction, the (chain, side) that end there; side 0 is a chain's start."""
+def _ends(chains: list[Chain]) -> dict[Pixel, list[End]]:
+    """For each tip or junction, the chains that end there."""
     ends = defaultdict(list)
     for index, chain in enumerate(chains):
         ends[chain[0]].append((index, 0))
@@ -82,7 +83,7 @@ def _leaving(chains: list[Chain], index: int, side: int) -> Chain:
 
 def _joined(chains: list[Chain], depth: np.ndarray) -> list[Chain]:
     """At each junction, the two chains that continue each other best become one."""
-    partners = {}
+    partners: dict[End, End] = {}
     for (x, y), meeting in _ends(chains).items():
         reach = _HEADING_LENGTH + int(3 * depth[y, x])
         headings = {}
@@ -98,7 +99,7 @@ def _joined(chains: list[Chain], depth: np.ndarray) -> list[Chain]:
     starts = [(index, side) for index in range(len(chains)) for side in (0, 1)]
     for start in sorted(starts, key=partners.__contains__):
         line: Chain = []
-        next_end: tuple[int, int] | None = start
+        next_end: End | None = start
         while next_end and next_end[0] not in used:
             index, side = next_end
             used.add(index)

@@ -22,9 +22,11 @@ MAX_SNAP_LENGTH = 20  # times the photo's longer side
 _CLICK_REACH = 5
 _PARENT_REACH = 5  # beyond the parent's edge
 _SNAP_REACH = 10
-_MIN_MARGIN = 24
+_MIN_MARGIN = 20
 _TOLERANCE = 0.8  # by which dropping vertices may move the outline
 
+_RESOLVED = 3  # pixels of a reduced window; a narrower crack is measured in the photo itself
+_DIRECTNESS = 0.6  # speed added everywhere, times the clicks' distance
 _MARGIN = 0.7  # how far a route may stray from the clicks' box, as a share of their distance
 
 
@@ -49,14 +51,13 @@ class Tracer:
                 "The tracer needs an RGB photo as a (height, width, 3) array of uint8, "
                 f"not {rgb.shape} of {rgb.dtype}."
             )
-        if (
-            probability is not None
-            and (probability := np.asarray(probability)).shape != rgb.shape[:2]
-        ):
-            raise TongueLabError(
-                f"The probability must have the photo's size {rgb.shape[:2]}, "
-                f"not {probability.shape}."
-            )
+        if probability is not None:
+            probability = np.asarray(probability)
+            if probability.shape != rgb.shape[:2] or probability.dtype.kind not in "fb":
+                raise TongueLabError(
+                    f"The probability must be floats from 0 to 1 in the photo's size "
+                    f"{rgb.shape[:2]}, not {probability.shape} of {probability.dtype}."
+                )
         self._maps = CrackMaps(rgb, probability)
         self._segment = lru_cache(2 * MAX_CLICKS)(partial(_segment, self._maps))
 
@@ -80,12 +81,12 @@ class Tracer:
         return _joined([self._segment(*start, *end) for start, end in pairwise(stops)])
 
     def snap(self, points: Sequence[Point]) -> Stroke:
-        """The crack that runs along a rough line, within about 1% of the photo's side of it."""
+        """The crack along a rough line: within 10 pixels of it, and more in a large photo."""
         rough = self._checked(points)
         if polylines.distances_along(rough)[-1] > MAX_SNAP_LENGTH * self._maps.extent.max():
             raise TongueLabError("This line is too long to snap. Split it first.")
         window = self._maps.around(rough, 2 * _MIN_MARGIN * self._maps.working_scale)
-        return _fitted(window, _route_beside(window, window.from_photo(rough)), self._maps.extent)
+        return _fitted(self._maps, window, _route_beside(window, window.from_photo(rough)))
 
     def _checked(self, points: Sequence[Point]) -> np.ndarray:
         """Two or more (x, y) within the photo, without repeats unless there is only one."""
@@ -118,11 +119,13 @@ def _segment(
     ends = window.from_photo(inside)
     low = (ends.min(axis=0) - margin / window.scale).clip(0).astype(int)
     speed = window.speed(low, (ends.max(axis=0) + margin / window.scale).astype(int))
+    # The closer the clicks, the less a detour is worth.
+    speed += _DIRECTNESS * window.zoom / max(math.dist(*ends), _MIN_MARGIN * window.zoom)
     first, last = (
         place if stays else _best_nearby(speed, place, _CLICK_REACH * window.zoom)
         for place, stays in zip(ends - low, pinned, strict=True)
     )
-    stroke = _fitted(window, quickest_route(speed, first, last) + low, maps.extent)
+    stroke = _fitted(maps, window, quickest_route(speed, first, last) + low)
     for index, neighbour in ((0, 1), (-1, -2)):
         if pinned[index]:
             stroke.points[index] = clicks[index]
@@ -160,11 +163,14 @@ def _route_beside(window: Window, rough: np.ndarray) -> np.ndarray:
     return line[rows - 2] + across[rows - 2] * offsets[columns, None]
 
 
-def _fitted(window: Window, route: np.ndarray, extent: np.ndarray) -> Stroke:
-    line = fit_widths(window.dark, route, window.zoom)
-    line = window.to_photo(line)
-    line[:, :2] = line[:, :2].clip(0.5, extent - 0.5)
-    return polylines.simplified_stroke(line, _TOLERANCE * (window.scale + line[:, 2] / 12))
+def _fitted(maps: CrackMaps, window: Window, route: np.ndarray) -> Stroke:
+    line = window.to_photo(fit_widths(window.sections, route, window.zoom))
+    width = float(np.median(line[:, 2]))
+    if window.scale > 1 and width < _RESOLVED * window.scale:
+        line = fit_widths(maps.full_size_sections, line[:, :2], zoom=1)
+    line[:, :2] = line[:, :2].clip(0.5, maps.extent - 0.5)
+    pixel = np.clip(width / _RESOLVED, 1, window.scale)
+    return polylines.simplified_stroke(line, _TOLERANCE * (pixel + line[:, 2] / 12))
 
 
 def _joined(segments: list[Stroke]) -> Stroke:

@@ -27,11 +27,12 @@ _MAX_HOLES, _MAX_STROKES, _MAX_POLYGON_VERTICES = 30, 60, 200  # per part; more 
 
 def mask_to_strokes(mask: Mask) -> list[Stroke]:
     """Few, long strokes that cover the mask. A branch ends on its parent's centre line."""
-    return [
-        Stroke(stroke.points + corner, stroke.widths)
-        for corner, part in _parts(mask)
-        for stroke in _strokes(part, _depth(part), _STROKE_TOLERANCES[0])
-    ]
+    strokes = []
+    for corner, part in _parts(mask):
+        depth = _depth(part)
+        for stroke in _strokes(centre_lines(part, depth), part, depth, _STROKE_TOLERANCES[0]):
+            strokes.append(Stroke(stroke.points + corner, stroke.widths))
+    return strokes
 
 
 def mask_to_shapes(
@@ -87,11 +88,12 @@ def _editable_shapes(part: Mask, label: str) -> list[Shape]:
         return []
     depth = _depth(part)
     radius, area = float(depth.max()), np.count_nonzero(part)
-    if area >= _THIN * radius**2:
+    # A blob with a few holes in it is shallow everywhere, yet it is no net of lines.
+    filled = cv2.fillPoly(part.astype(np.uint8), [max(outlines, key=cv2.contourArea)], 1) > 0
+    thickness = _depth(filled).max() if holes and 2 * area > filled.sum() else radius
+    if area >= _THIN * thickness**2 and len(lines := centre_lines(part, depth)) <= _MAX_STROKES:
         for tolerance in _STROKE_TOLERANCES:
-            shapes = [stroke.to_shape(label) for stroke in _strokes(part, depth, tolerance)]
-            if len(shapes) > _MAX_STROKES:
-                break
+            shapes = [stroke.to_shape(label) for stroke in _strokes(lines, part, depth, tolerance)]
             if _reproduces(shapes, part, iou=_STROKE_IOU, slack=2 + radius / 4):
                 return shapes
     if holes:
@@ -107,25 +109,27 @@ def _editable_shapes(part: Mask, label: str) -> list[Shape]:
 
 
 def _reproduces(shapes: list[Shape], part: Mask, *, iou: float, slack: float) -> bool:
-    """The shapes have nearly the part's pixels and area, and miss none by more than `slack`."""
+    """The shapes have nearly the part's pixels and area, and differ nowhere by more than `slack`."""
     drawn = label_mask(shapes, shapes[0].label, (part.shape[0], part.shape[1]))
     area, drawn_area, shared = (np.count_nonzero(m) for m in (part, drawn, part & drawn))
     return bool(
         shared >= iou * (area + drawn_area - shared)
         and abs(drawn_area - area) <= _AREA_CHANGE * area
         and _depth(~drawn)[part].max() <= slack
+        and _depth(~part)[drawn].max() <= slack
     )
 
 
-def _strokes(part: Mask, depth: np.ndarray, tolerance: float) -> list[Stroke]:
-    lines = centre_lines(part, depth)
+def _strokes(
+    lines: list[np.ndarray], part: Mask, depth: np.ndarray, tolerance: float
+) -> list[Stroke]:
     visits = Counter(pixel for line in lines for pixel in map(tuple, line.tolist()))
     cover = part.astype(np.float32)
     strokes = []
     for line in lines:
         measured = _measured(line, cover, depth)
-        for end in (measured, measured[::-1]):
-            end[0, :2] = _tip(end, cover)
+        for view in (measured, measured[::-1]):
+            view[0, :2] = _tip(view, cover)
         strokes.append(polylines.simplified_stroke(measured, tolerance * (1 + measured[:, 2] / 12)))
 
     # Fitting moved the lines, so ends that met another line are put back onto it.

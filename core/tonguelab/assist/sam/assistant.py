@@ -45,7 +45,7 @@ class SamAssistant:
         with self._starting:
             if self._status.state in ("idle", "unavailable"):
                 self._status = SamStatus("loading", reason="SAM is loading.")
-                threading.Thread(target=self._load, name="sam-loader", daemon=True).start()
+                self._in_background(self._download, daemon=True)
 
     def status(self) -> SamStatus:
         return self._status
@@ -77,20 +77,21 @@ class SamAssistant:
             logits = self._backend.predict(encoding.embedding, prompts)
             return to_patch(tidy(logits, prompts), encoding.crop)
 
-    def _load(self) -> None:
-        try:
-            self._backend = self._open_backend()
-        except TongueLabError as error:
-            self._status = SamStatus("unavailable", reason=str(error))
-        except Exception as error:  # the page must not show "loading" for ever
-            logging.getLogger(__name__).exception("Loading %s failed", self.model)
-            self._status = SamStatus("unavailable", reason=f"{self.model} did not load: {error}")
-        else:
-            self._backend.call_between_layers(self._encoder.give_way)
-            self._encoder.start(self._backend.encode)
-            self._status = SamStatus("ready", 1)
+    def _in_background(self, step: Callable[[], None], *, daemon: bool) -> None:
+        def attempt() -> None:
+            try:
+                step()
+            except TongueLabError as error:
+                self._status = SamStatus("unavailable", reason=str(error))
+            except Exception as error:  # the page must not show "loading" for ever
+                if threading.main_thread().is_alive():  # loading fails when Python exits
+                    logging.getLogger(__name__).exception("Loading %s failed", self.model)
+                reason = f"{self.model} did not load: {error}"
+                self._status = SamStatus("unavailable", reason=reason)
 
-    def _open_backend(self) -> "Backend":
+        threading.Thread(target=attempt, name="sam-loader", daemon=daemon).start()
+
+    def _download(self) -> None:
         from tonguelab.assist.sam.download import model_folder
 
         def report(progress: float) -> None:
@@ -102,7 +103,13 @@ class SamAssistant:
                 raise TongueLabError(f"The SAM checkpoint {path} does not exist.")
             path = model_folder(self.model, report)
         self._status = SamStatus("loading", 1, "SAM is loading.")
+        # Python may exit during a download, but it aborts if a thread is inside torch.
+        self._in_background(lambda: self._load(path), daemon=False)
 
+    def _load(self, path: Path) -> None:
         from tonguelab.assist.sam.backends import load_checkpoint, load_pretrained
 
-        return load_checkpoint(path) if path.is_file() else load_pretrained(path)
+        self._backend = load_checkpoint(path) if path.is_file() else load_pretrained(path)
+        self._backend.call_between_layers(self._encoder.give_way)
+        self._encoder.start(self._backend.encode)
+        self._status = SamStatus("ready", 1)

@@ -134,7 +134,7 @@ def _without_specks(inside: Mask, groups: Mask, clicked: Mask, *, share: float) 
     anchors = near_click if near_click.size else np.array([areas.argmax()])
     kept = areas >= share * max(1, areas[anchors].max())
     kept[anchors] = True
-    return inside & kept[labels]
+    return inside & kept[labels.astype(int)]
 
 
 def _pinholes(mask: Mask, refused: tuple[np.ndarray, np.ndarray]) -> Mask:
@@ -142,6 +142,6 @@ def _pinholes(mask: Mask, refused: tuple[np.ndarray, np.ndarray]) -> Mask:
     _, labels = cv2.connectedComponents(outside.view(np.uint8), connectivity=4)
     small = np.bincount(labels.ravel()) < _PINHOLE_SHARE * mask.sum()
     small[labels[0, 0]] = False
-    labels = labels[1:-1, 1:-1]
-    small[labels[refused]] = False
-    return small[labels]
+    holes = labels[1:-1, 1:-1].astype(int)
+    small[holes[refused]] = False
+    return small[holes]

@@ -132,7 +132,7 @@ class _Import:
             in_use = project.catalog.select("WHERE done != '[]' OR shape_counts != '{}' LIMIT 1")
             first = [] if in_use else self._survey.class_order
             labels = (*first, *project.settings.labels, *self._survey.labels)
-            if labels != project.settings.labels:
+            if project.settings.changed(labels=labels) != project.settings:
                 project.change_settings(labels=labels)
 
     def _files_by_photo(self, step: Callable[[], None]) -> dict[int, list[LabelFile]]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
+import cv2
 from pydantic import ValidationError
 
 from tonguelab.annotation import OUR_KEY, Annotation, parse_json
@@ -23,9 +24,11 @@ from tonguelab.formats.spelling import Spelling
 from tonguelab.formats.text import decode_text
 from tonguelab.formats.turning import stored_size, turn_of, turn_shape
 from tonguelab.labels import CRACK, RESERVED, TONGUE
-from tonguelab.photos import open_image, photo_size
+from tonguelab.photos import load_photo, open_image, photo_size
 from tonguelab.project import Photo
 from tonguelab.shapes import Shape
+
+_COMPRESSION_ERROR = 16  # grey levels, in a small copy of a photo
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +60,9 @@ def summarise(entry: Entry, encoding: str | None) -> Summary:
     )
 
 
-def find_photo(file: Summary, pictures: PhotoIndex, described: set[PurePosixPath]) -> Entry | None:
+def find_photo(
+    file: Summary, pictures: PhotoIndex, described: set[PurePosixPath], encoding: str | None
+) -> Entry | None:
     """Only files of the source are considered, wherever `imagePath` points.
 
     `described` holds the paths of all Labelme files, without their suffix.
@@ -69,7 +74,14 @@ def find_photo(file: Summary, pictures: PhotoIndex, described: set[PurePosixPath
         return named
     # Renaming a photo with its Labelme file leaves the old name inside.
     beside = pictures.beside(file.entry, own_stem) or named
-    return beside or (None if file.embeds_photo else pictures.nearest(file.entry, file.stem))
+    if beside:
+        return beside
+    distant = pictures.nearest(file.entry, file.stem)
+    if distant and file.embeds_photo:
+        with suppress(UnreadableFile):  # a namesake elsewhere may be another photo
+            if not _look_alike(distant.read(), embedded_photo(file.entry, encoding)):
+                return None
+    return distant
 
 
 def embedded_photo(entry: Entry, encoding: str | None) -> bytes:
@@ -141,6 +153,14 @@ def _embedded(document: dict[str, Any]) -> bytes:
         raise UnreadableFile("damaged") from error
     photo_size(content)
     return content
+
+
+def _look_alike(*photos: bytes) -> bool:
+    """Labelme compresses a photo again as it embeds it, so bytes cannot be compared."""
+    first, second = (
+        cv2.resize(load_photo(photo), (32, 32), interpolation=cv2.INTER_AREA) for photo in photos
+    )
+    return bool(cv2.absdiff(first, second).max() <= _COMPRESSION_ERROR)
 
 
 def _turn_needed(document: dict[str, Any], photo: Photo) -> int | None:

@@ -47,6 +47,9 @@ def looks_like_mask(content: bytes, *, expected: bool) -> bool:
     with open_image(content) as image:
         if image.mode == "1":
             return True
+        if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip at 255
+            values = _distinct(np.asarray(image))
+            return len(values) <= _MOST_CLASSES and (expected or not values[0])
         if colours := image.convert("RGB").getcolors(_MOST_CLASSES):
             found: list[Any] = [colour for _, colour in colours]
             if len(image.getbands()) == 1:

@@ -152,7 +152,7 @@ def _folder(picture: Entry) -> str:
 
 
 def _exported_folders(files: Sequence[Entry], report: Report) -> dict[PurePosixPath, str]:
-    folders = {}
+    folders: dict[PurePosixPath, str] = {}
     for file in files:
         if file.name.name == LABEL_FOLDERS_FILE:
             with report.going_on_without(file):

@@ -65,8 +65,9 @@ class Survey:
         self.photos, found = masks.separate_masks(pictures, sure, others, project_labels, report)
         self._index = PhotoIndex(self.photos)
 
-        classes = [name for m in (*class_masks, *self._labelme_entries) for name in self._list(m)]
-        classes = list(dict.fromkeys(classes))
+        # Beside Labelme files, a `labels.txt` that names none of their labels is something else.
+        listed = [s.entry for s in self.summaries if {*s.labels} & {*self._list(s.entry)}]
+        classes = list(dict.fromkeys(c for f in (*class_masks, *listed) for c in self._list(f)))
         drawn = [label for summary in self.summaries for label in summary.labels]
         finished = [label for summary in self.summaries for label in summary.done]
         self._spelling = _spelling([*project_labels, *finished], classes, drawn)
@@ -89,10 +90,6 @@ class Survey:
     def split(self, photo: Entry) -> Split | None:
         lists = self._image_sets.get(photo.name.parent.parent)
         return (lists.splits.get(name_key(photo.name.stem)) if lists else None) or photo.split
-
-    @property
-    def _labelme_entries(self) -> list[Entry]:
-        return [summary.entry for summary in self.summaries]
 
     def _pictures_and_others(self, entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
         outputs = {entry.name.parent for entry in entries if entry.name.name == "label.png"}
@@ -133,12 +130,12 @@ class Survey:
             line_width=self._options.line_width,
             report=self._report,
         )
-        described = {entry.name.with_suffix("") for entry in self._labelme_entries}
+        described = {summary.entry.name.with_suffix("") for summary in self.summaries}
         files = []
         for summary in self.summaries:
             entry = summary.entry
             with self._report.going_on_without(entry):
-                photo = labelme.find_photo(summary, self._index, described)
+                photo = labelme.find_photo(summary, self._index, described, self._options.encoding)
                 read = partial(reader.read, entry)
                 files.append(LabelFile(entry=entry, photo=photo, stem=summary.stem, read=read))
         return files

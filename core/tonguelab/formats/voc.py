@@ -109,7 +109,7 @@ def read_segmentation(
     classes = fit_to_photo(_indices(entry), photo, entry, report)
     numbers = fit_to_photo(_indices(objects), photo, objects, report) if objects else None
     names = dict(enumerate(labels, start=1)) | {VOID: IGNORE}
-    present = np.flatnonzero(np.bincount(classes.ravel())[1:]) + 1
+    present = (np.flatnonzero(np.bincount(classes.ravel())[1:]) + 1).tolist()
     if unnamed := [index for index in present if index not in names]:
         raise UnreadableFile(f"has class {unnamed[0]}, but its list names only {len(labels)}")
     cracks = classes == labels.index(CRACK) + 1 if CRACK in labels else None
@@ -167,7 +167,8 @@ def _with_cracks(tongue: Mask, cracks: Mask | None) -> Mask:
     """One layer cannot show that the tongue goes on beneath its cracks."""
     if cracks is None:
         return tongue
-    count, pieces = cv2.connectedComponents((tongue | cracks).view(np.uint8))
+    count, numbered = cv2.connectedComponents((tongue | cracks).view(np.uint8))
+    pieces = np.asarray(numbered, dtype=np.int32)
     is_tongue = np.zeros(count, dtype=bool)
     is_tongue[pieces[tongue]] = True
     return is_tongue[pieces]

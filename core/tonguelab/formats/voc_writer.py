@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from tonguelab.annotation import Annotation
+from tonguelab.arrays import Size
 from tonguelab.errors import UnreadableFile
 from tonguelab.formats.clean_photo import clean_photo
 from tonguelab.formats.mask_pixels import VOID
@@ -44,8 +45,7 @@ class _Object:
 class VocWriter(Writer):
     def __init__(self, project: Project, report: Report) -> None:
         super().__init__(project, report)
-        self._classes = {label: index for index, label in enumerate(self.labels, start=1)}
-        self._classes |= {BACKGROUND: 0, IGNORE: VOID}
+        self._classes = _class_indices(self.labels)
         self._listed: list[Photo] = []
 
     def photo_files(self, photo: Photo, annotation: Annotation) -> Files:
@@ -132,6 +132,19 @@ class VocWriter(Writer):
         if len(objects) >= VOID:
             self.report.note(photo.name, f"objects past the {VOID - 1}th show as {VOID}")
         return owners
+
+
+def class_png(shapes: Sequence[Shape], labels: Sequence[str], size: Size) -> bytes:
+    """The SegmentationClass picture alone, as the editor previews it."""
+    indices, classes = _class_indices(labels), np.zeros(size, dtype=np.uint8)
+    for shape in painting_order(shapes):
+        shape_patch(shape, size).paint(classes, indices.get(shape.label, 0))
+    return _palette_png(classes)
+
+
+def _class_indices(labels: Sequence[str]) -> dict[str, int]:
+    indices = {label: index for index, label in enumerate(labels, start=1)}
+    return indices | {BACKGROUND: 0, IGNORE: VOID}
 
 
 def _imported_number(shape: Shape) -> int | None:

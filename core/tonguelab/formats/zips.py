@@ -35,7 +35,12 @@ def unpack(
     with opened:
         members = [member for member in opened.infolist() if not member.is_dir()]
         _check_limits(members, scratch)
-        for member, text in zip(members, _names(members, encoding), strict=True):
+        try:
+            names = _names(members, encoding)
+        except UnreadableFile as error:  # garbled names still pair photos with their masks
+            report.note(archive.name, f"names in it may be garbled: {error}")
+            names = [member.filename for member in members]
+        for member, text in zip(members, names, strict=True):
             written = PureWindowsPath(text)  # takes both kinds of slash
             name = PurePosixPath(*written.parts)
             if written.anchor or ".." in written.parts:

@@ -1,5 +1,6 @@
 """Label tongue photos, train on them and study the results."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,10 @@ if TYPE_CHECKING:
     from tonguelab.assist.tracer import trace
     from tonguelab.errors import TongueLabError
     from tonguelab.project import Project
+
+# These are patients' photos: no library may report on their use. Set before any of them loads.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = ["Project", "TongueLabError", "analyze", "trace"]
 

@@ -111,6 +111,10 @@ class Stroke:
         self.points = np.asarray(points, dtype=np.float64).reshape(-1, 2)
         self.widths = np.asarray(widths, dtype=np.float64)
 
+    @classmethod
+    def of(cls, line: Shape) -> Self:
+        return cls(line.points, line.vertex_widths() or [LABELME_LINE_WIDTH] * len(line.points))
+
     def to_shape(self, label: str = CRACK, **keys: Any) -> Shape:
         widths = self.widths.clip(1, MAX_STROKE_WIDTH).round(2)
         return Shape(

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from tonguelab.errors import TongueLabError
-from tonguelab_apps.cli import modelling, transfer
+from tonguelab_apps.cli import modelling, studio, transfer, users
 
 app = typer.Typer(
     help="Label tongue photos, train on them and study the results. A research tool.",
@@ -14,11 +14,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(studio.serve)
 app.command("import")(transfer.import_)
 app.command()(transfer.export)
 app.command()(modelling.train)
 app.command()(modelling.predict)
 app.command()(modelling.evaluate)
+app.add_typer(users.app, name="users")
+app.command()(studio.sample)
 
 
 def main() -> None:

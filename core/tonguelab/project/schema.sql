@@ -84,3 +84,10 @@ CREATE TABLE comments (
     y REAL
 );
 CREATE INDEX comments_by_photo ON comments (photo);
+
+-- Photos that someone sent from the demo because a prediction was wrong, with that prediction.
+CREATE TABLE corrections (
+    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    author TEXT NOT NULL,
+    prediction TEXT NOT NULL
+);

@@ -107,6 +107,7 @@ class Desk:
             ("main", f"review = 'returned' AND EXISTS ({_MY_WORK} AND layer = 'main' AND edited)"
              f" AND {longest_ago} < (SELECT max(written_at) FROM comments WHERE photo = photos.id)",
              "id"),
+            ("main", f"id IN (SELECT photo FROM corrections) AND {undone} AND {unseen}", "id"),
             ("main", f"{held} AND {undone} AND {unseen}", "id"),
             ("second", f"{second} AND {unseen}", "id"),
             ("main", f"{undone} AND {unseen}", "priority DESC, id"),

@@ -1,0 +1,139 @@
+"""The tools that need the studio's help. They return shapes; the editor saves them as edits."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Response
+from pydantic import BaseModel
+
+from tonguelab.assist.brush import brush, erase
+from tonguelab.assist.pending import disputed_prediction, still_open
+from tonguelab.assist.sam import SamStatus
+from tonguelab.assist.tracer import Tracer
+from tonguelab.assist.vectorize import mask_to_shapes
+from tonguelab.formats.voc_writer import class_png
+from tonguelab.raster import Patch, shape_patch
+from tonguelab.shapes import Coordinate, Label, Shape, Stroke
+from tonguelab_apps.annotate.workbench import CurrentWorkbench
+from tonguelab_apps.server.studio import CurrentPhoto, CurrentVisit
+
+router = APIRouter(prefix="/api")
+
+Points = list[tuple[Coordinate, Coordinate]]
+Box = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+Shapes = Annotated[list[Shape], Body(embed=True)]
+
+
+class SamPrompt(BaseModel):
+    label: Label
+    points: Points
+    positive: list[bool]
+    box: Box | None = None
+    view: Box | None = None
+
+
+class Trace(BaseModel):
+    label: Label
+    clicks: Points
+    parents: list[Shape] = []
+
+
+class Paint(BaseModel):
+    stroke: Shape
+    shapes: list[Shape]
+    erase: bool
+
+
+@router.get("/sam")
+def sam_status(visit: CurrentVisit, workbench: CurrentWorkbench) -> SamStatus:
+    return workbench.sam(visit.project).status()
+
+
+@router.post("/sam")
+def start_sam(visit: CurrentVisit, workbench: CurrentWorkbench) -> SamStatus:
+    workbench.sam(visit.project).start()
+    return sam_status(visit, workbench)
+
+
+@router.post("/photos/{photo_id}/sam/prepare")
+def prepare_sam(
+    visit: CurrentVisit,
+    workbench: CurrentWorkbench,
+    photo: CurrentPhoto,
+    view: Annotated[Box | None, Body()] = None,
+    urgent: Annotated[bool, Body()] = False,
+) -> None:
+    sam = workbench.sam(visit.project)
+    sam.prepare(photo.sha256, lambda: workbench.pixels(photo), view, urgent)
+
+
+@router.post("/photos/{photo_id}/sam")
+def segment(
+    visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto, prompt: SamPrompt
+) -> list[Shape]:
+    patch = workbench.sam(visit.project).segment(
+        photo.sha256,
+        lambda: workbench.pixels(photo),
+        points=prompt.points,
+        positive=prompt.positive,
+        box=prompt.box,
+        view=prompt.view,
+    )
+    return _with_vertices(patch, label=prompt.label, author=visit.person.name, tool="sam")
+
+
+@router.post("/photos/{photo_id}/trace")
+def trace(
+    visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto, request: Trace
+) -> Shape:
+    parents = [Stroke.of(shape) for shape in request.parents]
+    stroke = _tracer(visit, workbench, photo).trace(request.clicks, parents=parents)
+    return stroke.to_shape(request.label, author=visit.person.name)
+
+
+@router.post("/photos/{photo_id}/snap")
+def snap(
+    visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto, shapes: Shapes
+) -> list[Shape]:
+    tracer = _tracer(visit, workbench, photo)
+    return [tracer.snap(line.points).to_shape(**line.keys_but_geometry()) for line in shapes]
+
+
+@router.post("/photos/{photo_id}/editable")
+def make_editable(photo: CurrentPhoto, shapes: Shapes) -> list[Shape]:
+    return [
+        part
+        for shape in shapes
+        for part in _with_vertices(shape_patch(shape, photo.size), **shape.keys_but_geometry())
+    ]
+
+
+@router.post("/photos/{photo_id}/paint")
+def paint(photo: CurrentPhoto, request: Paint) -> dict[str, Any]:
+    gone, shapes = (erase if request.erase else brush)(request.shapes, request.stroke, photo.size)
+    return {"gone": gone, "shapes": shapes}
+
+
+@router.post("/photos/{photo_id}/mask")
+def exported_mask(visit: CurrentVisit, photo: CurrentPhoto, shapes: Shapes) -> Response:
+    return Response(
+        class_png(shapes, visit.project.settings.labels, photo.size), media_type="image/png"
+    )
+
+
+@router.get("/photos/{photo_id}/proposals")
+def proposals(visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto) -> list[Shape]:
+    """Asked as a photo opens, so this also readies its tracer."""
+    _tracer(visit, workbench, photo)
+    annotation = visit.project.annotation(photo)
+    if visit.desk.is_blind(photo) or {*visit.project.settings.labels} <= {*annotation.done}:
+        return []
+    offered = disputed_prediction(visit.project, photo) or workbench.proposals(visit.project, photo)
+    return still_open(offered, annotation, photo.size)
+
+
+def _tracer(visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto) -> Tracer:
+    return workbench.tracer(visit.project, photo, guided=not visit.desk.is_blind(photo))
+
+
+def _with_vertices(patch: Patch, **keys: Any) -> list[Shape]:
+    return mask_to_shapes(patch.pixels, left=patch.left, top=patch.top, **keys)

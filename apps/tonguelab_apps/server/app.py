@@ -1,0 +1,48 @@
+"""The whole studio as one ASGI application."""
+
+import shutil
+from collections.abc import Collection
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from tonguelab.errors import EditConflict, NotAllowed, NotFound, TongueLabError, describe_invalid
+from tonguelab_apps import dashboard, demo
+from tonguelab_apps.annotate import page as annotate
+from tonguelab_apps.server import login, pages, settings_routes, train_routes, transfer_routes
+from tonguelab_apps.server.guard import Guard
+from tonguelab_apps.server.rendering import STATIC
+from tonguelab_apps.server.studio import Studio
+
+_STATUSES = {NotAllowed: 403, NotFound: 404, EditConflict: 409}
+
+
+def create_app(studio: Studio, *, host_names: Collection[str] = ()) -> FastAPI:
+    """`host_names` are the names, besides its own address, under which the server is reached."""
+    app = FastAPI(openapi_url=None)
+    app.state.studio = studio
+    app.state.login_limiter = login.LoginLimiter()
+    app.state.tasks = {}
+    shutil.rmtree(transfer_routes.transfers_folder(studio.project), ignore_errors=True)
+
+    for part in (login, pages, settings_routes, train_routes, transfer_routes):
+        app.include_router(part.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    annotate.mount(app)
+    demo.mount(app)
+    dashboard.mount(app)
+
+    for kind in (TongueLabError, RequestValidationError, OSError):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Guard, studio=studio, host_names=host_names)
+    return app
+
+
+async def _explain(_request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, RequestValidationError):
+        return JSONResponse({"error": describe_invalid(error.errors())}, 422)
+    if isinstance(error, OSError):  # a full disk, for one
+        return JSONResponse({"error": error.strerror or str(error)}, 507)
+    return JSONResponse({"error": str(error)}, _STATUSES.get(type(error), 422))

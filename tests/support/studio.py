@@ -20,10 +20,10 @@ def free_port():
 
 
 @contextmanager
-def serving(project_path, **environment):
+def serving(project_path, *, program=TONGUELAB, **environment):
     """Yields the studio's address."""
     port = free_port()
-    command = [TONGUELAB, "serve", str(project_path), "--port", str(port)]
+    command = [program, "serve", str(project_path), "--port", str(port)]
     with subprocess.Popen(command, env=os.environ | environment) as server:
         try:
             while True:
@@ -95,4 +95,4 @@ class EditorPage:
 
 
 def _with_editor(expression):
-    return f"() => {{ const editor = document.getElementById('editor')?.editor; return {expression}; }}"
+    return f"((editor) => ({expression}))(document.getElementById('editor')?.editor)"

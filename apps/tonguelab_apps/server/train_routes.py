@@ -9,7 +9,8 @@ from tonguelab.errors import TongueLabError
 from tonguelab.models.registry import ARCHITECTURES
 from tonguelab.project import Project
 from tonguelab.runs import Run, TrainRequest, current_model, get_run, list_runs
-from tonguelab.runs.starters import model_name
+from tonguelab.runs.starters import model_name, starter
+from tonguelab.runs.store import STARTER
 from tonguelab.training import jobs
 from tonguelab_apps.server.run_summary import RunSummary, summarise
 from tonguelab_apps.server.studio import CurrentVisit, needs
@@ -28,6 +29,7 @@ def overview(visit: CurrentVisit) -> dict[str, Any]:
         "models": list(ARCHITECTURES),
         "labels": [
             {"name": label, "ready": sum(photo.ready_for(label) for photo in photos)}
+            | {"starter": starter(label) and STARTER}
             | _prelabel_model(project, label)
             for label in project.settings.labels
         ],
@@ -61,7 +63,7 @@ def choose_model(
 ) -> None:
     """Without `run`, the label goes back to its newest model."""
     project = visit.project
-    if run and Run.finished(get_run(project, run)).label != label:
+    if run and run != STARTER and Run.finished(get_run(project, run)).label != label:
         raise TongueLabError(text("train.other_label", run=run, label=label))
     with project.database.transaction():
         chosen = project.settings.current_models | {label: run}

@@ -77,7 +77,7 @@ function outcomeOf(run) {
     results.notes.length > 0 && el("ul.problems.faint", {}, results.notes.map((note) => el("li", {}, note))),
     el("p.row", {},
       el("a.button", { id: "see-dashboard", href: dashboardAddress(run) }, t("train.see_dashboard")),
-      el("a.button", { id: "try-demo", href: "/demo/" }, t("train.try_demo"))),
+      el("a.button", { id: "try-demo", href: `/demo/?${new URLSearchParams({ model: run.name })}` }, t("train.try_demo"))),
   ];
 }
 
@@ -99,7 +99,7 @@ function showJob() {
 function showPrelabels() {
   const finished = overview.runs.filter((run) => run.status.state === "done");
   const labels = overview.labels.map(({ ready, ...label }) => label);
-  draw("prelabels", [labels, finished], () => labels.map(({ name: label, current, chosen, problem }) => {
+  draw("prelabels", [labels, finished], () => labels.map(({ name: label, current, chosen, problem, starter }) => {
     const runs = finished.filter((run) => run.request.label === label);
     return el("tr", { "data-label": label },
       el("td", {}, label),
@@ -107,7 +107,9 @@ function showPrelabels() {
       el("td", {}, runs.length > 0 && el("select", {
         "aria-label": t("train.choose_for", { label }),
         onchange: ({ target }) => act(() => post("current-model", { label, run: target.value })),
-      }, option("", t("train.automatic")), runs.map(({ name }) => option(name, name, name === chosen)))));
+      }, option("", t("train.automatic")),
+      starter && option(starter, t("train.starter"), starter === chosen),
+      runs.map(({ name }) => option(name, name, name === chosen)))));
   }));
 }
 

@@ -15,6 +15,8 @@ from tonguelab.runs.starters import starter
 if TYPE_CHECKING:
     from tonguelab.project import Project
 
+STARTER = ":starter"  # in `current_models`; no run can have this name
+
 _NAME = re.compile(r"\w([\w .+=,()-]{0,58}[\w+)-])?")
 
 
@@ -36,10 +38,12 @@ def get_run(project: "Project", name: str) -> Run:
 
 def current_model(project: "Project", label: str) -> Run | None:
     """The chosen run, else the newest that finished and lost no comparison, else the starter."""
+    chosen = project.settings.current_models.get(label)
+    if chosen == STARTER:
+        return starter(label)
     finished = [
         run for run in list_runs(project) if run.label == label and run.status.state == "done"
     ]
-    chosen = project.settings.current_models.get(label)
     for run in sorted(finished, key=lambda run: run.name != chosen):
         comparison = run.results.comparison
         if run.name == chosen or comparison is None or comparison.promoted:

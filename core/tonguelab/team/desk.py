@@ -103,19 +103,19 @@ class Desk:
         second = f"""review = 'submitted' AND {_FREE_FOR_SECOND}
             AND EXISTS ({_OTHERS_WORK} AND layer = 'main' AND submitted_at)"""
         longest_ago = "(SELECT touched_at FROM work WHERE photo = photos.id AND person = ?1)"
+        last_comment = "(SELECT max(written_at) FROM comments WHERE photo = photos.id)"
+        returned = f"review = 'returned' AND EXISTS ({_MY_WORK} AND layer = 'main' AND edited)"
         wishes: list[tuple[Layer, str, str]] = [
-            ("main", f"review = 'returned' AND EXISTS ({_MY_WORK} AND layer = 'main' AND edited)"
-             f" AND {longest_ago} < (SELECT max(written_at) FROM comments WHERE photo = photos.id)",
-             "id"),
+            ("main", f"{returned} AND {longest_ago} < {last_comment}", "id"),
             ("main", f"id IN (SELECT photo FROM corrections) AND {undone} AND {unseen}", "id"),
             ("main", f"{held} AND {undone} AND {unseen}", "id"),
             ("second", f"{second} AND {unseen}", "id"),
             ("main", f"{undone} AND {unseen}", "priority DESC, id"),
             # What this person skipped or left unfinished comes round again last.
-            ("main", f"review = 'returned' AND EXISTS ({_MY_WORK} AND layer = 'main')", longest_ago),
+            ("main", returned, longest_ago),
             ("second", f"{second} AND NOT EXISTS ({_MY_WORK} AND submitted_at)", longest_ago),
             ("main", undone, longest_ago),
-        ]  # fmt: skip
+        ]
         with self.project.database.transaction():
             for layer, condition, order in wishes:
                 clause = f"{condition} AND id != ?4 ORDER BY {order}"

@@ -20,9 +20,8 @@ _DECODED_SIDE = 768
 def rank_photos(project: Project, label: str, *, pause: Callable[[], None] = lambda: None) -> None:
     """Set the order in which "Next" hands out photos. `pause` is called before each photo."""
     done = "EXISTS (SELECT 1 FROM json_each(done) WHERE value = ?)"
-    pool = (
-        "AND NOT unusable ORDER BY sha256 LIMIT ?"  # by hash: a sample that owes nothing to names
-    )
+    # By hash, for a sample that owes nothing to names or dates.
+    pool = "AND NOT unusable ORDER BY sha256 LIMIT ?"
     waiting = project.catalog.select(f"WHERE NOT {done} {pool}", label, POOL)
     finished = project.catalog.select(f"WHERE {done} {pool}", label, POOL) if waiting else []
     looks: dict[int, np.ndarray] = {}

@@ -2,6 +2,7 @@
 
 CRACK = "crack"
 TONGUE = "tongue"
+ATTRIBUTES = "attributes"  # what a run that learns the photo-level answers has for its label
 
 # Labelme's spellings for a region that counts neither way and for a hole in what lies beneath.
 IGNORE = "__ignore__"

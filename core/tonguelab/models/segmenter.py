@@ -56,6 +56,19 @@ class Prediction:
         return (1 + np.tanh(self.logits / 2)) / 2
 
 
+def open_session(run: Run) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # Idle threads of one model would otherwise spin on the cores that the next one needs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(
+            run.path / GRAPH, options, providers=["CPUExecutionProvider"]
+        )
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise TongueLabError(f"The model in {run.path} cannot be loaded: {error}") from error
+
+
 class Segmenter:
     """One label's model. Several threads may use it at once."""
 
@@ -63,16 +76,7 @@ class Segmenter:
         self.run, self.name, self.settings = run, model_name(run), run.settings
         self.label = self.settings.request.label
         self.sees_crop = self.settings.request.sees_crop
-        options = onnxruntime.SessionOptions()
-        # Idle threads of one model would otherwise spin on the cores that the next one needs.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.log_severity_level = 4
-        try:
-            self._session = onnxruntime.InferenceSession(
-                run.path / GRAPH, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # ONNX Runtime's errors share no narrower base
-            raise TongueLabError(f"The model in {run.path} cannot be loaded: {error}") from error
+        self._session = open_session(run)
 
     def predict(self, rgb: Rgb, tongue: Mask | None = None) -> Prediction | None:
         """None if the model needs a tongue and there is none."""

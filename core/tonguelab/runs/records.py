@@ -35,6 +35,7 @@ class RunSettings(Record):
     # The rest is filled in as training settles it.
     size: int = 0  # the side of the network's square input
     threshold: float = 0.5
+    classes: dict[str, tuple[str, ...]] = {}  # of an attribute model, in the order of its outputs
     recipe: dict[str, Any] = {}
     starting_weights: str = ""
     outline_model: str | None = None

@@ -21,6 +21,7 @@ _STROKE_IOU, _POLYGON_IOU = 0.8, 0.985
 _AREA_CHANGE = 0.1
 _SPECK_AREA = 12
 _THIN = 12  # a thin part's area is this many squares of its greatest half-width, or more
+_RAGGED = 100  # a part with fewer pixels than this for each branch is better kept as pixels
 _MAX_PARTS = 300  # the largest; the others share one mask shape
 _MAX_HOLES, _MAX_STROKES, _MAX_POLYGON_VERTICES = 30, 60, 200  # per part; more is not editable
 
@@ -91,7 +92,8 @@ def _editable_shapes(part: Mask, label: str) -> list[Shape]:
     # A blob with a few holes in it is shallow everywhere, yet it is no net of lines.
     filled = cv2.fillPoly(part.astype(np.uint8), [max(outlines, key=cv2.contourArea)], 1) > 0
     thickness = _depth(filled).max() if holes and 2 * area > filled.sum() else radius
-    if area >= _THIN * thickness**2 and len(lines := centre_lines(part, depth)) <= _MAX_STROKES:
+    most_strokes = min(_MAX_STROKES, 3 + area / _RAGGED)
+    if area >= _THIN * thickness**2 and len(lines := centre_lines(part, depth)) <= most_strokes:
         for tolerance in _STROKE_TOLERANCES:
             shapes = [stroke.to_shape(label) for stroke in _strokes(lines, part, depth, tolerance)]
             if _reproduces(shapes, part, iou=_STROKE_IOU, slack=2 + radius / 4):
@@ -109,7 +111,7 @@ def _editable_shapes(part: Mask, label: str) -> list[Shape]:
 
 
 def _reproduces(shapes: list[Shape], part: Mask, *, iou: float, slack: float) -> bool:
-    """The shapes have nearly the part's pixels and area, and differ nowhere by more than `slack`."""
+    """Nearly the same pixels and area as the part, differing nowhere by more than `slack`."""
     drawn = label_mask(shapes, shapes[0].label, (part.shape[0], part.shape[1]))
     area, drawn_area, shared = (np.count_nonzero(m) for m in (part, drawn, part & drawn))
     return bool(

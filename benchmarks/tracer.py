@@ -130,9 +130,9 @@ def stock_sam() -> Method:
                 image_embeddings=embeddings,
                 input_points=prompt.input_points,
                 input_labels=prompt.input_labels,
+                multimask_output=False,  # as SAM's authors advise for several clicks
             )
-            masks = processor.post_process_masks(output.pred_masks, sizes)[0][0]
-            return masks[output.iou_scores.argmax()].numpy()
+            return processor.post_process_masks(output.pred_masks, sizes)[0][0, 0].numpy()
 
         return segment
 

@@ -15,12 +15,12 @@ _CROP_MARGIN = 0.05
 _SMALLEST_TONGUE = 0.002  # of the photo's area
 
 
-def crop_window(tongue: Mask) -> Window:
-    """The box around a mask that is not empty, with a margin."""
+def crop_window(tongue: Mask, margin: float = _CROP_MARGIN) -> Window:
+    """The box around a mask that is not empty. `margin` is a share of its longer side."""
     left, top, width, height = cv2.boundingRect(tongue.view(np.uint8))
-    margin = round(_CROP_MARGIN * max(width, height))
-    rows = slice(max(0, top - margin), top + height + margin)
-    return rows, slice(max(0, left - margin), left + width + margin)
+    spare = round(margin * max(width, height))
+    rows = slice(max(0, top - spare), top + height + spare)
+    return rows, slice(max(0, left - spare), left + width + spare)
 
 
 def resized(pixels: np.ndarray, size: Size) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Applying a trained model with ONNX Runtime. Scores, pages and commands all predict here."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import onnxruntime
@@ -10,6 +11,7 @@ from tonguelab.arrays import Mask, Rgb, Size
 from tonguelab.errors import TongueLabError
 from tonguelab.labels import TONGUE
 from tonguelab.models.geometry import WHOLE, Window, crop_window, one_tongue, resized
+from tonguelab.models.search import find_tongue
 from tonguelab.runs.run import GRAPH, Run
 from tonguelab.runs.starters import model_name
 
@@ -22,7 +24,7 @@ class Prediction:
     size: Size  # the photo's
     window: Window  # the part of the photo that the network saw
     logits: np.ndarray  # float32, square, covering `window`
-    within: Mask | None  # the tongue, for a model that sees its crop
+    within: Mask | None  # the tongue for a model that sees its crop; empty after a failed search
     threshold: float
 
     def mask(self, threshold: float | None = None) -> Mask:
@@ -32,7 +34,9 @@ class Prediction:
         np.greater(resized(self.logits, view.shape), math.log(cut / (1 - cut)), out=view)
         if self.within is not None:
             view &= self.within[self.window]
-        return one_tongue(mask) if self.label == TONGUE else mask
+        if self.label == TONGUE:
+            view[:] = one_tongue(np.ascontiguousarray(view))
+        return mask
 
     def probability(self) -> np.ndarray:
         """float32 at the photo's size; 0 outside the tongue for a model that sees its crop."""
@@ -85,19 +89,28 @@ class Segmenter:
             if tongue is None or not tongue.any():
                 return None
             window, within = crop_window(tongue), tongue
-        (logits,) = self._session.run(None, {"rgb": self.network_input(rgb, window)})
-        return Prediction(
+        prediction = Prediction(
             label=self.label,
             size=(rgb.shape[0], rgb.shape[1]),
             window=window,
-            logits=logits[0, 0],
+            logits=self.logits(rgb, window),
             within=within,
             threshold=self.settings.threshold,
         )
+        if (least := self.settings.least_confidence) is None:
+            return prediction
+        look = partial(self.logits, rgb)
+        if found := find_tongue(look, prediction.logits, prediction.size, least):
+            return replace(prediction, window=found.window, logits=found.logits)
+        return replace(prediction, within=np.zeros(prediction.size, bool))
 
     def mask(self, rgb: Rgb, tongue: Mask | None = None) -> Mask:
         prediction = self.predict(rgb, tongue)
         return prediction.mask() if prediction else np.zeros(rgb.shape[:2], bool)
+
+    def logits(self, rgb: Rgb, window: Window) -> np.ndarray:
+        """One pass of the network: float32 (size, size)."""
+        return self._session.run(None, {"rgb": self.network_input(rgb, window)})[0][0, 0]
 
     def network_input(self, rgb: Rgb, window: Window) -> np.ndarray:
         """float32 (1, 3, size, size), from 0 to 255."""

@@ -35,7 +35,11 @@ class RunSettings(Record):
     # The rest is filled in as training settles it.
     size: int = 0  # the side of the network's square input
     threshold: float = 0.5
+    # For an outline model that knows tongues of any size and photos without one: it searches the
+    # photo, and reports only what it is this sure of.
+    least_confidence: float | None = None
     classes: dict[str, tuple[str, ...]] = {}  # of an attribute model, in the order of its outputs
+    blend: dict[str, tuple[float, float]] = {}  # by attribute: the encoder's say, and colour's
     recipe: dict[str, Any] = {}
     starting_weights: str = ""
     outline_model: str | None = None
@@ -89,6 +93,7 @@ class Comparison(Record):
 class Results(Record):
     test: dict[str, float | None] | None = None  # pooled; None if there was no photo to score
     valid: dict[str, float | None] | None = None  # flattering: the model was chosen on these
+    attributes: dict[str, dict[str, float | None]] = {}  # an attribute model has these for `test`
     counts: dict[str, int] = {}  # photos in train, valid and test
     notes: tuple[str, ...] = ()
     comparison: Comparison | None = None

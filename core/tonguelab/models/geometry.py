@@ -41,6 +41,13 @@ def resized_mask(mask: Mask, size: Size) -> Mask:
     return (cover > 1e-3) & (cover >= 0.499 * best_nearby)
 
 
+def without_specks(logits: np.ndarray, level: float, shortest: float) -> np.ndarray:
+    """Pieces above `level` sink below it unless they span that share of the square's side."""
+    _, pieces, boxes, _ = cv2.connectedComponentsWithStats((logits > level).view(np.uint8))
+    spans = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT])
+    return np.where((spans < shortest * len(logits))[pieces] & (pieces > 0), level - 1, logits)
+
+
 def one_tongue(mask: Mask) -> Mask:
     """The largest piece with its holes filled, or nothing if it is too small to be a tongue."""
     contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

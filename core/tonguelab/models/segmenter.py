@@ -10,7 +10,14 @@ import onnxruntime
 from tonguelab.arrays import Mask, Rgb, Size
 from tonguelab.errors import TongueLabError
 from tonguelab.labels import TONGUE
-from tonguelab.models.geometry import WHOLE, Window, crop_window, one_tongue, resized
+from tonguelab.models.geometry import (
+    WHOLE,
+    Window,
+    crop_window,
+    one_tongue,
+    resized,
+    without_specks,
+)
 from tonguelab.models.search import find_tongue
 from tonguelab.runs.run import GRAPH, Run
 from tonguelab.runs.starters import model_name
@@ -26,12 +33,15 @@ class Prediction:
     logits: np.ndarray  # float32, square, covering `window`
     within: Mask | None  # the tongue for a model that sees its crop; empty after a failed search
     threshold: float
+    shortest: float = 0.0  # of the window's side
 
     def mask(self, threshold: float | None = None) -> Mask:
         cut = self.threshold if threshold is None else threshold
         mask = np.zeros(self.size, bool)
         view = mask[self.window]
-        np.greater(resized(self.logits, view.shape), math.log(cut / (1 - cut)), out=view)
+        level = math.log(cut / (1 - cut))
+        logits = without_specks(self.logits, level, self.shortest) if self.shortest else self.logits
+        np.greater(resized(logits, view.shape), level, out=view)
         if self.within is not None:
             view &= self.within[self.window]
         if self.label == TONGUE:
@@ -96,6 +106,7 @@ class Segmenter:
             logits=self.logits(rgb, window),
             within=within,
             threshold=self.settings.threshold,
+            shortest=self.settings.shortest,
         )
         if (least := self.settings.least_confidence) is None:
             return prediction

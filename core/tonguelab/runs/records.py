@@ -35,6 +35,7 @@ class RunSettings(Record):
     # The rest is filled in as training settles it.
     size: int = 0  # the side of the network's square input
     threshold: float = 0.5
+    shortest: float = 0.0  # of the input's side; shorter pieces are left out of the mask
     # For an outline model that knows tongues of any size and photos without one: it searches the
     # photo, and reports only what it is this sure of.
     least_confidence: float | None = None

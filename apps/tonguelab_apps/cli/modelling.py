@@ -1,11 +1,13 @@
 """The commands that train, apply and score models."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tonguelab.errors import TongueLabError
+from tonguelab.labels import ATTRIBUTES
 from tonguelab.models.registry import ARCHITECTURES
 from tonguelab_apps.text import text
 
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 
 def train(
     project: Annotated[Path, typer.Argument(help="The project's folder.")],
-    label: Annotated[str, typer.Option(help="The label to learn.")] = "crack",
+    label: Annotated[str, typer.Option(help="The label to learn, or 'attributes'.")] = "crack",
     model: Annotated[str, typer.Option(help=f"One of: {', '.join(ARCHITECTURES)}.")] = "fast",
     name: Annotated[str | None, typer.Option(help="The run's name.")] = None,
     minutes: Annotated[float | None, typer.Option(help="Fit the run into this time.")] = None,
@@ -72,19 +74,35 @@ def predict(
     heatmaps: Annotated[
         bool, typer.Option("--heatmaps", help="Also write Grad-CAM pictures.")
     ] = False,
+    reports: Annotated[
+        bool, typer.Option("--reports", help="Also write a one-page PDF for each photo.")
+    ] = False,
+    keep_all: Annotated[
+        bool,
+        typer.Option("--keep-all", help="Give even the results that a bad photo cannot support."),
+    ] = False,
 ) -> None:
-    """Find the tongue and its cracks in photos, and measure them."""
+    """Find the tongue and its cracks in photos, measure them and grade the tongue."""
     from tonguelab.analysis.analyzer import Analyzer
     from tonguelab.analysis.batch import UNREADABLE, Batch
 
-    batch = Batch(Analyzer(model or ()), photos, out, heatmaps=heatmaps)
+    report = None
+    if reports:
+        from tonguelab.analysis.report import pdf_report
+
+        report = partial(pdf_report, text=text)
+    analyzer = Analyzer(model or (), withhold=not keep_all)
+    batch = Batch(analyzer, photos, out, heatmaps=heatmaps, report=report)
     total, read = len(batch.items), 0
     with _progress_bar() as bar:
         task = bar.add_task(text("modelling.analysing"), total=total, detail="")
         for number, row in enumerate(batch, 1):
             read += not str(row["status"]).startswith(UNREADABLE)
-            if row["status"] != "ok":
-                bar.console.out(f"{row['photo']}: {row['status']}", highlight=False)
+            if row["status"] != "ok" or row["withheld"]:
+                advice = [text(f"report.{fault}") for fault in row.get("photo_faults", "").split()]
+                advice += [text(f"report.withheld_{t}") for t in row.get("withheld", "").split()]
+                problem = " ".join(advice) or row["status"]
+                bar.console.out(f"{row['photo']}: {problem}", highlight=False)
             bar.update(task, completed=number, detail=f"{number}/{total}")
     if not read:
         raise TongueLabError(text("modelling.none_readable"))
@@ -108,10 +126,17 @@ def evaluate(
     from tonguelab.runs import Run
 
     model = Run.finished(run)
-    results, photo_scores = scoring.evaluate(model, Project(on or model.path.parent.parent))
+    project = Project(on or model.path.parent.parent)
+    if model.label == ATTRIBUTES:
+        from tonguelab.attributes.scoring import evaluate_answers
+
+        results = evaluate_answers(model, project)
+        report: dict[str, object] = {"scores": results.attributes}
+    else:
+        results, photo_scores = scoring.evaluate(model, project)
+        report = {"scores": results.test, "photos": photo_scores}
     if as_json:
-        report = {"scores": results.test, "photos": photo_scores, "notes": results.notes}
-        typer.echo(to_json(report, indent=1).decode())
+        typer.echo(to_json(report | {"notes": results.notes}, indent=1).decode())
     else:
         _show_results(results, model.label)
 

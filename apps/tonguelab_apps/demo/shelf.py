@@ -20,14 +20,14 @@ _SMALLEST_BYTES = 2 * 2**20  # the networks' outputs, whatever the photo's size
 
 @dataclass(frozen=True, kw_only=True)
 class Held:
-    name: str
+    content: bytes
     analyzer: Analyzer
     analysis: Analysis
 
     def size(self) -> int:
         """Capped, so that the largest photo still fits, alone."""
         arrays = (self.analysis.rgb, *self.analysis.masks.values())
-        return min(KEPT_BYTES, _SMALLEST_BYTES + sum(array.nbytes for array in arrays))
+        return min(KEPT_BYTES, _SMALLEST_BYTES + len(self.content) + sum(a.nbytes for a in arrays))
 
 
 class Shelf:

@@ -1,32 +1,30 @@
 """Analysing many photos into a folder of masks, pictures and a table."""
 
-import csv
-import io
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
-from tonguelab.analysis.analyzer import Analysis, Analyzer
-from tonguelab.analysis.measurements import COLUMNS
+from tonguelab.analysis import tables
+from tonguelab.analysis.analyzer import Analyzer
 from tonguelab.analysis.pictures import heatmap_picture
+from tonguelab.analysis.result import Analysis
 from tonguelab.errors import TongueLabError, UnreadableFile
 from tonguelab.files import safe_name, write_atomically
+from tonguelab.labels import ATTRIBUTES
 from tonguelab.photos import PHOTO_SUFFIXES, encode_image
-
-Row = dict[str, float | str]
 
 UNREADABLE = "unreadable"
 
-_OVERLAYS, _HEATMAPS = "overlays", "heatmaps"
+_OVERLAYS, _HEATMAPS, _REPORTS = "overlays", "heatmaps", "reports"
 _MARKER = ".tonguelab-output"  # lists the folders beside it that hold our output
-_CRACK_COLUMNS = ("length", "width", "length_px", "width_px", "angle", "direction")
 
 
 @dataclass(frozen=True)
@@ -38,33 +36,40 @@ class Item:
 
 class Batch:
     def __init__(
-        self, analyzer: Analyzer, sources: Iterable[Path], out: Path, *, heatmaps: bool = False
+        self,
+        analyzer: Analyzer,
+        sources: Iterable[Path],
+        out: Path,
+        *,
+        heatmaps: bool = False,
+        report: Callable[[Analysis, str], bytes] | None = None,
     ) -> None:
-        self._analyzer, self._out, self._heatmaps = analyzer, out.resolve(), heatmaps
-        folders = _told_apart([_OVERLAYS, _HEATMAPS, *map(safe_name, analyzer.models)])
-        self._folders = dict(zip(analyzer.models, folders[2:], strict=True))
+        """`report` makes a PDF of an analysis and its photo's name."""
+        self._analyzer, self._out = analyzer, out.resolve()
+        self._heatmaps, self._report = heatmaps, report
+        folders = _told_apart([_OVERLAYS, _HEATMAPS, _REPORTS, *map(safe_name, analyzer.models)])
+        self._folders = dict(zip(analyzer.models, folders[3:], strict=True))
         self.items = _find_photos(sources)
-        self._claim([_OVERLAYS, *self._folders.values(), *[_HEATMAPS] * heatmaps])
+        extras = [_HEATMAPS] * heatmaps + [_REPORTS] * bool(report)
+        self._claim([_OVERLAYS, *self._folders.values(), *extras])
 
-    def __iter__(self) -> Iterator[Row]:
-        """Do the work, giving each photo's row. The tables are written however it ends."""
-        rows: list[Row] = []
-        cracks: list[Row] = []
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """Do the work, giving each photo's record. The tables are written however it ends."""
+        records = []
         pool = ThreadPoolExecutor(2)  # one photo is decoded or written while the next is inferred
         try:
-            for row, its_cracks in pool.map(self._process, self.items):
-                rows.append(row)
-                cracks += its_cracks
-                yield row
+            for record in pool.map(self._process, self.items):
+                records.append(record)
+                yield record
         finally:
             pool.shutdown(cancel_futures=True)
-            _write_table(self._out / "results.csv", ("photo", "status", *COLUMNS, "stem"), rows)
-            _write_table(self._out / "cracks.csv", ("photo", *_CRACK_COLUMNS), cracks)
+            for name, content in tables.files(records, self._analyzer.classes).items():
+                write_atomically(self._out / name, content)
 
     def _claim(self, folders: list[str]) -> None:
         ours = _output_folders(self._out)
         inputs = [item.path.resolve() for item in self.items]
-        for name in (*folders, "results.csv", "cracks.csv"):
+        for name in (*folders, *tables.NAMES):
             path = self._out / name
             taken = any(path.iterdir()) if path.is_dir() else path.exists()
             foreign = taken and (name not in ours if name in folders else not ours)
@@ -74,28 +79,32 @@ class Batch:
             (self._out / name).mkdir(parents=True, exist_ok=True)
         write_atomically(self._out / _MARKER, "\n".join(sorted({*ours, *folders})).encode())
 
-    def _process(self, item: Item) -> tuple[Row, list[Row]]:
+    def _process(self, item: Item) -> dict[str, Any]:
         try:
             analysis = self._analyzer(item.path)
         except UnreadableFile as error:
-            return {"photo": item.name, "status": f"{UNREADABLE}: {error}"}, []
-        self._write_pictures(analysis, item.stem)
-        row: Row = {"photo": item.name, "status": analysis.status, "stem": item.stem}
-        if not analysis.measurements:
-            return row, []
-        return row | analysis.measurements.row(), [
-            {"photo": item.name} | {column: getattr(crack, column) for column in _CRACK_COLUMNS}
-            for crack in analysis.measurements.cracks
-        ]
-
-    def _write_pictures(self, analysis: Analysis, stem: str) -> None:
-        _write_jpeg(self._out / _OVERLAYS / f"{stem}.jpg", analysis.overlay())
+            return {"photo": item.name, "status": f"{UNREADABLE}: {error}"}
+        _write_jpeg(self._out / _OVERLAYS / f"{item.stem}.jpg", analysis.overlay())
         for label, folder in self._folders.items():
             _, png = cv2.imencode(".png", analysis.masks[label] * np.uint8(255))
-            (self._out / folder / f"{stem}.png").write_bytes(png.tobytes())
-            if self._heatmaps and (heat := self._analyzer.heatmap(analysis, label)) is not None:
+            (self._out / folder / f"{item.stem}.png").write_bytes(png.tobytes())
+        if self._heatmaps:
+            self._write_heatmaps(analysis, item.stem)
+        if self._report:
+            pdf = self._report(analysis, item.name)
+            (self._out / _REPORTS / f"{item.stem}.pdf").write_bytes(pdf)
+        return {"photo": item.name, **analysis.record(), "stem": item.stem}
+
+    def _write_heatmaps(self, analysis: Analysis, stem: str) -> None:
+        analyzer = self._analyzer
+        maps = [(self._folders[label], analyzer.heatmap, label) for label in analysis.shown_masks]
+        for attribute in analysis.attributes:
+            folder = f"{ATTRIBUTES}/{safe_name(attribute)}"
+            maps.append((folder, analyzer.attribute_heatmap, attribute))
+        for folder, make, subject in maps:
+            if (heat := make(analysis, subject)) is not None:
                 path = self._out / _HEATMAPS / folder / f"{stem}.jpg"
-                path.parent.mkdir(exist_ok=True)
+                path.parent.mkdir(parents=True, exist_ok=True)
                 _write_jpeg(path, heatmap_picture(analysis.rgb, heat))
 
 
@@ -147,18 +156,3 @@ def _told_apart(names: Sequence[str]) -> list[str]:
 
 def _write_jpeg(path: Path, rgb: np.ndarray) -> None:
     path.write_bytes(encode_image(rgb, "JPEG", quality=90, subsampling=0))  # keeps thin lines
-
-
-def _write_table(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    table = io.StringIO()
-    writer = csv.DictWriter(table, columns)
-    writer.writeheader()
-    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
-    write_atomically(path, table.getvalue().encode(errors="replace"))
-
-
-def _cell(value: float | str) -> float | str:
-    if not isinstance(value, str):
-        return round(value, 5)
-    # A spreadsheet would run such text as a formula.
-    return f"'{value}" if value.lstrip(" ").startswith(tuple("=+-@\t\r\n")) else value

@@ -16,6 +16,10 @@ _COLOURS = {TONGUE: (255, 221, 0), CRACK: (0, 229, 255)}
 _OTHER_COLOUR = (0, 200, 83)
 
 
+def colour_of(label: str) -> tuple[int, int, int]:
+    return _COLOURS.get(label, _OTHER_COLOUR)
+
+
 def overlay(
     rgb: Rgb, masks: Mapping[str, Mask], *, opacity: float = 0.6, longest_side: int = LONGEST_SIDE
 ) -> Rgb:
@@ -24,7 +28,7 @@ def overlay(
     photo = resized(rgb, size)
     painted = photo.copy()
     for label, mask in masks.items():
-        colour = _COLOURS.get(label, _OTHER_COLOUR)
+        colour = colour_of(label)
         shown = mask if mask.shape == size else resized_mask(mask, size)
         if label == TONGUE:
             contours, _ = cv2.findContours(
@@ -38,13 +42,23 @@ def overlay(
 
 def heatmap_picture(rgb: Rgb, heat: np.ndarray, *, longest_side: int = LONGEST_SIDE) -> Rgb:
     """`heat` runs from 0 to 1. Where it is 0, the photo shows as it is."""
-    size = _shown_size(rgb, longest_side)
-    heat = resized(heat.astype(np.float32), size).clip(0, 1)
+    layer = heat_layer(heat, longest_side=longest_side)
+    cover = layer[..., 3] * np.float32(0.7 / 255)
+    photo = reduced(rgb, longest_side)
+    return np.asarray(cv2.blendLinear(layer[..., :3], photo, cover, 1 - cover), np.uint8)
+
+
+def heat_layer(heat: np.ndarray, *, longest_side: int) -> np.ndarray:
+    """RGBA to lay over a photo, from clear through blue to red."""
+    heat = reduced(heat.astype(np.float32), longest_side).clip(0, 1)
     colours = cv2.applyColorMap((heat * 255).astype(np.uint8), cv2.COLORMAP_TURBO)
-    colours, cover = cv2.cvtColor(colours, cv2.COLOR_BGR2RGB), 0.7 * np.sqrt(heat)
-    return np.asarray(cv2.blendLinear(colours, resized(rgb, size), cover, 1 - cover), np.uint8)
+    return np.dstack([colours[..., ::-1], (255 * np.sqrt(heat)).astype(np.uint8)])
 
 
-def _shown_size(rgb: Rgb, longest_side: int) -> Size:
+def reduced(pixels: np.ndarray, longest_side: int) -> np.ndarray:
+    return resized(pixels, _shown_size(pixels, longest_side))
+
+
+def _shown_size(rgb: np.ndarray, longest_side: int) -> Size:
     scale = min(1, longest_side / max(rgb.shape[:2]))
     return max(1, round(rgb.shape[0] * scale)), max(1, round(rgb.shape[1] * scale))

@@ -4,6 +4,7 @@ import csv
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,11 +13,13 @@ from PIL import Image
 from tonguelab import TongueLabError, analyze
 from tonguelab.analysis.analyzer import Analyzer
 from tonguelab.analysis.batch import Batch
-from tonguelab.assist import prelabels
+from tonguelab.assist.prelabels import Prelabels
 from tonguelab.evaluation.metrics import match
 from tonguelab.runs import make_starter
 
 BACKDROP = np.random.default_rng(0).integers(30, 70, (120, 160, 3), np.uint8)
+
+lenient = partial(Analyzer, withhold=False)  # the toy tongues are too small for the photo check
 
 
 def save(path, rgb):
@@ -29,9 +32,7 @@ def test_a_crack_run_works_alone_on_paths_bytes_and_arrays_at_once(trained, toy,
     rgb, tongue, _ = toy.draw(99)
     path = save(tmp_path / "a.png", rgb)
     with ThreadPoolExecutor() as pool:
-        first, *others = pool.map(
-            Analyzer(trained.crack), [rgb, path, str(path), path.read_bytes()]
-        )
+        first, *others = pool.map(lenient(trained.crack), [rgb, path, str(path), path.read_bytes()])
     assert match(tongue, first.masks["tongue"]).confusion.iou > 0.85
     assert first.measurements.cracks[0].direction == "vertical"
     assert all(other.measurements == first.measurements for other in others)
@@ -55,13 +56,13 @@ def test_starters_are_the_default(trained, toy):
         Analyzer()
     make_starter(trained.tongue)
     make_starter(trained.crack)
-    assert analyze(toy.draw(99)[0]).measurements.count > 0
+    assert lenient()(toy.draw(99)[0]).measurements.count > 0
 
 
 def test_analysis_imports_no_heavy_library(trained, toy, tmp_path):
     script = (
         "import sys, tonguelab, tonguelab.analysis.batch, tonguelab.training.jobs;"
-        "assert tonguelab.analyze(*sys.argv[1:]).measurements.count;"
+        "assert tonguelab.analyze(*sys.argv[1:]).masks['crack'].any();"
         "assert not {'torch', 'scipy', 'pandas', 'skimage'} & set(sys.modules)"
     )
     photo = save(tmp_path / "a.png", toy.draw(99)[0])
@@ -76,7 +77,7 @@ def test_a_messy_folder_gives_the_same_table_every_time(trained, toy, tmp_path):
         (tmp_path / name).write_bytes(b"no picture")
     tables = []
     for _ in range(2):
-        list(Batch(Analyzer(trained.crack), [tmp_path], tmp_path, heatmaps=True))
+        list(Batch(lenient(trained.crack), [tmp_path], tmp_path, heatmaps=True))
         tables.append((tmp_path / "results.csv").read_text())
     rows = {row["photo"]: row for row in csv.DictReader(tables[0].splitlines())}
     assert tables[0] == tables[1]
@@ -108,18 +109,20 @@ def test_the_users_own_files_are_never_overwritten(trained, tmp_path, theirs):
 
 def test_pre_labels_come_from_the_current_models(trained, toy):
     rgb, tongue, crack = toy.draw(99)
-    shapes = prelabels.propose(trained.project, rgb)
+    prelabels = Prelabels(trained.project, rgb)
+    shapes = prelabels.shapes
     assert {(shape.label, shape.shape_type, shape.author) for shape in shapes} == {
         ("tongue", "polygon", f"model:{trained.tongue.name}"),
         ("crack", "linestrip", f"model:{trained.crack.name}"),
     }
-    probability = prelabels.crack_probability(trained.project, rgb)
+    probability = prelabels.crack_probability()
     assert probability.dtype == np.float32
     assert probability[crack.mask(tongue.shape)].mean() > 0.5 > probability[tongue].mean()
-    assert 0 < prelabels.uncertainty(trained.project, rgb) < 1
+    assert 0 < prelabels.uncertainty("crack") < 1
 
 
 def test_without_models_there_are_no_pre_labels(project):
-    assert prelabels.propose(project, BACKDROP) == []
-    assert prelabels.crack_probability(project, BACKDROP) is None
-    assert prelabels.uncertainty(project, BACKDROP) is None
+    prelabels = Prelabels(project, BACKDROP)
+    assert (prelabels.shapes, prelabels.attributes) == ([], {})
+    assert prelabels.crack_probability() is None
+    assert prelabels.uncertainty("crack") is None

@@ -12,14 +12,16 @@ GRADES = ("none", "light", "severe")
 _CLEAR = 0.2
 _HEAVY = 3.0
 
-_OVERRULED = 0.25  # the probability left to the grades that the mask speaks against
+_AGAINST = 0.2  # what is left of the odds of the grades that the mask speaks against
+_MOST_ODDS = 1 / 3  # against the others; below a half, so none of them can be the likeliest
 
 
 def agree_with_mask(chances: np.ndarray, cracks: Mask, tongue: Mask) -> np.ndarray:
-    """The probabilities of `GRADES`, changed no more than the mask demands."""
+    """The probabilities of `GRADES` in the light of the mask."""
     length = measure(cracks, tongue).total_length
     allowed = np.array([length < _CLEAR, 0 < length < _HEAVY, length > 0])
-    if allowed[chances.argmax()]:
-        return chances
-    shares = np.where(allowed, 1 - _OVERRULED, _OVERRULED)
-    return chances * shares / np.where(allowed, chances[allowed].sum(), chances[~allowed].sum())
+    chances = chances.clip(1e-9)
+    if not allowed.all():
+        odds = chances[~allowed].sum() / chances[allowed].sum()
+        chances = np.where(allowed, chances, chances * min(_AGAINST, _MOST_ODDS / odds))
+    return chances / chances.sum()

@@ -82,5 +82,8 @@ class AttributeModel:
             raise TongueLabError("Attributes need a tongue's mask, of the photo's size.")
         square = on_grey(*tongue_square(rgb, tongue, self.settings.size))
         planes = np.ascontiguousarray(square.transpose(2, 0, 1)[None], dtype=np.float32)
-        (maps,) = self._session.run(None, {"rgb": planes})
-        return {name: maps[0, span] for name, span in output_spans(self.classes).items()}
+        opinions = self._session.run(None, {"rgb": planes})[0][0]
+        return {
+            name: np.einsum("o,ochw->chw", self.settings.blend[name], opinions[:, span])
+            for name, span in output_spans(self.classes).items()
+        }

@@ -6,7 +6,7 @@ import numpy as np
 from tonguelab.arrays import Mask, Rgb
 from tonguelab.models.geometry import crop_window, resized
 
-_GREY = 128
+GREY = 128
 # Of the side. Tooth marks lie on the very edge, which an outline often smooths away.
 _RIM = 0.02
 
@@ -22,4 +22,4 @@ def on_grey(square: Rgb, cover: np.ndarray) -> Rgb:
     """Without the face, whose colour and lines say nothing about the tongue."""
     reach = 2 * round(_RIM * len(square)) + 1
     near = cv2.blur(cover, (reach, reach))
-    return np.asarray(cv2.copyTo(square, near, np.full_like(square, _GREY)), np.uint8)
+    return np.asarray(cv2.copyTo(square, near, np.full_like(square, GREY)), np.uint8)

@@ -10,7 +10,7 @@ from tonguelab.evaluation.labelled import Labelled, left_out, read_labels
 from tonguelab.evaluation.metrics import Confusion, Match, match, pooled, selection_iou
 from tonguelab.labels import TONGUE
 from tonguelab.models.segmenter import Prediction, Segmenter
-from tonguelab.project import Project
+from tonguelab.project import Photo, Project
 from tonguelab.runs import PhotoScore, Results, Run, starter
 
 # From the middle outwards, so that a tie goes to the more neutral one.
@@ -67,23 +67,29 @@ def photo_score(labelled: Labelled, found: Match) -> PhotoScore:
     return PhotoScore(photo=labelled.photo.name, revision=labelled.revision, scores=found.scores())
 
 
-def evaluate(run: Run, project: Project) -> tuple[Results, list[PhotoScore]]:
-    """Score a finished model against today's labels. The run is left as it is.
+def unseen(run: Run, project: Project, photos: Iterable[Photo]) -> list[Photo]:
+    """Those that `run` may be scored on: in its own project the test photos, in another all.
 
-    In its own project that is on the test photos, and in another on all that are done.
     Photos that it trained or was chosen on never count.
     """
     own = run.path.parent == project.runs_folder
     used = run.trained_on | {entry["sha256"] for entry in run.split.get("valid", [])}
+    return [
+        each for each in photos if each.sha256 not in used and (each.split == "test" or not own)
+    ]
+
+
+def evaluate(run: Run, project: Project) -> tuple[Results, list[PhotoScore]]:
+    """Score a finished model against today's labels. The run is left as it is."""
     scorer, photos = Scorer(Run.finished(run)), []
-    for photo in project.ready_photos(run.label):
-        if photo.sha256 not in used and (photo.split == "test" or not own):
-            try:
-                photos.append(read_labels(project, photo))
-            except UnreadableFile as error:
-                scorer.problems.append(left_out(photo, error))
+    for photo in unseen(run, project, project.ready_photos(run.label)):
+        try:
+            photos.append(read_labels(project, photo))
+        except UnreadableFile as error:
+            scorer.problems.append(left_out(photo, error))
     scored = [(labelled, found) for labelled, _, found in scorer.matches(photos)]
     if not scored:
+        own = run.path.parent == project.runs_folder
         raise TongueLabError(
             f"{project.path} has no {'test ' * own}photo that is done for {run.label!r} and new to "
             "this model."

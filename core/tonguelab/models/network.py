@@ -12,7 +12,7 @@ from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from torch import Tensor, nn
 
 from tonguelab.errors import TongueLabError
-from tonguelab.models.registry import architecture
+from tonguelab.models.registry import Architecture, architecture
 from tonguelab.runs.run import WEIGHTS, Run
 
 
@@ -22,10 +22,10 @@ class Network(nn.Module):
     mean: Tensor
     spread: Tensor
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str | Architecture, **options: int) -> None:
         super().__init__()
-        self.architecture = architecture(model)
-        self.net = resolve_name(self.architecture.builder)()
+        self.architecture = architecture(model) if isinstance(model, str) else model
+        self.net = resolve_name(self.architecture.builder)(**options)
         for name, values in (("mean", IMAGENET_DEFAULT_MEAN), ("spread", IMAGENET_DEFAULT_STD)):
             self.register_buffer(name, 255 * torch.tensor(values).view(1, 3, 1, 1))
 

@@ -11,11 +11,16 @@ from tonguelab.runs import Comparison, Results, Run, current_model
 from tonguelab.runs.starters import model_name
 from tonguelab.training.progress import Progress
 
+_SEARCH_TRIALS = 12  # photos
+_SEARCH_MAY_COST = 0.01  # of IoU
+
 
 def conclude(
     project: Project, parts: dict[Split, list[Labelled]], notes: list[str], progress: Progress
 ) -> None:
     run, valid = progress.run, parts["valid"]
+    if run.settings.least_confidence is not None:
+        _check_search(run, (valid or parts["train"])[:_SEARCH_TRIALS], notes)
     run.change_settings(threshold=Scorer(run).best_threshold(progress.through("scoring", valid)))
     scorer, matches, photo_scores = Scorer(run), [], []
     for labelled, mask, found in scorer.matches(progress.through("scoring", parts["test"])):
@@ -43,6 +48,20 @@ def conclude(
     if comparison and comparison.promoted:
         project.change_settings(
             current_models=project.settings.current_models | {run.label: run.name}
+        )
+
+
+def _check_search(run: Run, photos: list[Labelled], notes: list[str]) -> None:
+    """Keep the starter's way of finding tongues only if it suits this project's photos."""
+    least, ious = run.settings.least_confidence, []
+    for setting in (None, least):
+        run.change_settings(least_confidence=setting)
+        ious.append((Scorer(run).pooled(photos) or {}).get("iou") or 0)
+    if ious[1] < ious[0] - _SEARCH_MAY_COST:
+        run.change_settings(least_confidence=None)
+        notes.append(
+            "The starter's search for a tongue loses tongues in these photos, so this model takes "
+            "one look at the whole photo. It is likelier to outline something that is no tongue."
         )
 
 

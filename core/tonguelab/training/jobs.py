@@ -6,7 +6,7 @@ import sys
 import threading
 
 from tonguelab.errors import TongueLabError
-from tonguelab.labels import TONGUE
+from tonguelab.labels import ATTRIBUTES, TONGUE
 from tonguelab.models.registry import architecture
 from tonguelab.project import Project
 from tonguelab.runs import Run, TrainRequest, create_run, current_model
@@ -36,6 +36,8 @@ def start(project: Project, request: TrainRequest) -> str:
 def accept(project: Project, request: TrainRequest) -> Run:
     """Check what can be checked at once, and make the run's folder."""
     architecture(request.model)
+    if request.label == ATTRIBUTES and (request.model != "fast" or request.whole_photo):
+        raise TongueLabError("Attributes are learned by the model 'fast', on the tongue's crop.")
     if request.minutes is not None and not 0 < request.minutes < math.inf:
         raise TongueLabError("The minutes must be a number above 0.")
     photos, _ = select_photos(project, request.label, frozenset())

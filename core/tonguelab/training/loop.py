@@ -90,7 +90,7 @@ class Loop:
                 valid_loss, valid_iou = self._validate(valid)
                 validated = done
                 validating_seconds += time.monotonic() - started - elapsed
-                if (valid_iou, -valid_loss) > best:
+                if valid_iou is not None and (valid_iou, -valid_loss) > best:
                     best = (valid_iou, -valid_loss)
                     best_weights = copy.deepcopy(self._network.state_dict())
             self._progress.run.add_to_curves(
@@ -111,10 +111,13 @@ class Loop:
             self._network.load_state_dict(best_weights)
         self._accelerator.unwrap_model(self._model, keep_fp32_wrapper=False)
 
+    def _stream(self, samples: list[Sample]) -> TrainingStream:
+        return TrainingStream(samples, self._recipe)
+
     def _loader(self, samples: list[Sample]) -> DataLoader:
         on_gpu = self._accelerator.device.type == "cuda"
         loader = DataLoader(
-            TrainingStream(samples, self._recipe),
+            self._stream(samples),
             batch_size=self._recipe.batch,
             num_workers=min(12, (os.cpu_count() or 1) - 1) if on_gpu else 0,
             worker_init_fn=_start_worker,
@@ -130,11 +133,12 @@ class Loop:
     def _step(self, step: int, batch: list[Tensor], rate: float) -> float:
         for group in self._optimizer.param_groups:
             group["lr"] = rate * group["share"]
+        self._model.train()
         for norm in self._norms:
+            norm.train(not self._recipe.frozen_norms)
             # A plain mean at first, or a short run would end with the statistics it began with.
             norm.momentum = max(_NORM_MOMENTUM, 1 / step)
-        self._model.train()
-        loss = segmentation_loss(*self._forward(batch))
+        loss = self._loss(batch)
         self._accelerator.backward(loss)
         self._optimizer.step()
         self._optimizer.zero_grad()
@@ -142,9 +146,12 @@ class Loop:
             raise TongueLabError(f"The loss stopped being a number at step {step}.")
         return value
 
+    def _loss(self, batch: list[Tensor]) -> Tensor:
+        return segmentation_loss(*self._forward(batch))
+
     @torch.no_grad()
-    def _validate(self, samples: list[Sample]) -> tuple[float, float]:
-        """The loss, and the IoU."""
+    def _validate(self, samples: list[Sample]) -> tuple[float, float | None]:
+        """The loss, and the IoU that chooses the weights."""
         self._model.eval()
         losses, counts, size = [], [], self._recipe.batch
         for first in range(0, len(samples), size):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tonguelab.errors import TongueLabError
-from tonguelab.labels import TONGUE
+from tonguelab.labels import ATTRIBUTES, TONGUE
 from tonguelab.runs import TrainRequest
 from tonguelab.training.augmentation import Augmentation
 
@@ -31,6 +31,8 @@ class Recipe:
     epochs: int
     steps: int | None = None  # replaces `epochs`; a time budget replaces both
     augmentation: Augment | None = field(default_factory=Augmentation)
+    frozen_norms: bool = False  # keep the starting weights' normalisation statistics
+    balanced: bool = False  # for attributes: learn as if all classes were equally common
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -70,8 +72,29 @@ RECIPES = {
     ),
 }
 
+ATTRIBUTE_RECIPE = Recipe(
+    size=320,
+    batch=16,
+    learning_rate=4e-3,
+    encoder_rate=0.25,
+    weight_decay=0.05,
+    warmup=0.08,
+    epochs=24,
+    # Colour is among the answers, so it hardly changes.
+    augmentation=Augmentation(
+        zoom=(0.88, 1.12),
+        shift=0.03,
+        brightness=0.03,
+        contrast=0.03,
+        saturation=0.03,
+        colour_cast=0.008,
+    ),
+)
+
 
 def default_recipe(request: TrainRequest) -> Recipe:
+    if request.label == ATTRIBUTES:
+        return ATTRIBUTE_RECIPE
     recipe = RECIPES[request.model]
     if request.model == "fast" and request.label == TONGUE:
         return replace(recipe, size=256, patch=None)  # an outline needs context more than detail

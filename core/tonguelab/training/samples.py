@@ -21,6 +21,7 @@ _LABEL_CENTRED_SHARE = 0.5
 class Sample:
     rgb: Rgb  # (size, size, 3)
     truth: np.ndarray  # uint8 (size, size, 2): the label and the ignore regions, 0 or 255
+    answers: np.ndarray | None = None  # for attributes, where `truth` is the tongue alone
 
 
 def make_sample(
@@ -47,12 +48,7 @@ class TrainingStream(Dataset):
         return 2**31 - 1
 
     def __getitem__(self, index: int) -> tuple[np.ndarray, np.ndarray]:
-        recipe, count = self._recipe, len(self._samples)
-        order = np.random.default_rng([recipe.seed, 0, index // count]).permutation(count)
-        sample, rng = (
-            self._samples[order[index % count]],
-            np.random.default_rng([recipe.seed, 1, index]),
-        )
+        recipe, (sample, rng) = self._recipe, self._draw(index)
         rgb, truth = sample.rgb, sample.truth
         if recipe.augmentation:
             rgb, truth = recipe.augmentation(rgb, truth, rng)
@@ -60,6 +56,11 @@ class TrainingStream(Dataset):
             top, left = _patch_corner(truth[..., 0], side, rng)
             rgb, truth = (each[top : top + side, left : left + side] for each in (rgb, truth))
         return np.ascontiguousarray(rgb), np.ascontiguousarray(truth)
+
+    def _draw(self, index: int) -> tuple[Sample, np.random.Generator]:
+        seed, count = self._recipe.seed, len(self._samples)
+        order = np.random.default_rng([seed, 0, index // count]).permutation(count)
+        return self._samples[order[index % count]], np.random.default_rng([seed, 1, index])
 
 
 def _patch_corner(label: np.ndarray, side: int, rng: np.random.Generator) -> np.ndarray:

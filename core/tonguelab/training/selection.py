@@ -2,7 +2,9 @@
 
 from collections.abc import Set
 
+from tonguelab.attributes.answers import answered_photos
 from tonguelab.errors import TongueLabError
+from tonguelab.labels import ATTRIBUTES
 from tonguelab.project import Photo, Project, Split
 from tonguelab.project.splits import SHARES
 
@@ -11,7 +13,7 @@ Parts = dict[Split, list[Photo]]
 
 def select_photos(project: Project, label: str, seen: Set[str]) -> tuple[Parts, list[str]]:
     """The parts, and notes for the user. `seen` is what the starting weights trained on."""
-    ready = project.ready_photos(label)
+    ready = answered_photos(project) if label == ATTRIBUTES else project.ready_photos(label)
     parts: Parts = {split: [photo for photo in ready if photo.split == split] for split in SHARES}
     if not parts["train"]:
         cause = "only validation and test photos are" if ready else "no photo is"

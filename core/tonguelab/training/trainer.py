@@ -7,25 +7,24 @@ from statistics import fmean
 
 import torch
 
+from tonguelab.attributes.training import train_attributes
 from tonguelab.errors import TongueLabError
 from tonguelab.evaluation.labelled import Labelled, left_out, read_labels
-from tonguelab.labels import TONGUE
+from tonguelab.labels import ATTRIBUTES, TONGUE
 from tonguelab.models.export import save_network
 from tonguelab.models.network import Network, load_network
 from tonguelab.models.segmenter import Segmenter
 from tonguelab.project import Project, Split
 from tonguelab.runs import Run, Status, TrainRequest, current_model, starter
 from tonguelab.runs.starters import model_name
-from tonguelab.training.budget import Budget, measure_pixel_seconds
 from tonguelab.training.conclusion import conclude
 from tonguelab.training.jobs import accept
 from tonguelab.training.loop import Loop, make_accelerator
 from tonguelab.training.progress import Cancelled, Progress
-from tonguelab.training.recipes import Recipe, default_recipe
+from tonguelab.training.recipes import Recipe
 from tonguelab.training.samples import Sample, make_sample
 from tonguelab.training.selection import Parts, select_photos
-
-_FINE_TUNING_RATE = 0.25  # of the recipe's, so that a starter keeps what it knows
+from tonguelab.training.start import budgeted, parent_model, record_start, starting_recipe
 
 
 def train(
@@ -50,7 +49,8 @@ def carry_out(project: Project, progress: Progress, recipe: Recipe | None = None
     """Train an accepted run. However that ends, its status says so."""
     try:
         progress.publish(Status())
-        _train(project, progress, recipe)
+        learn = train_attributes if progress.run.label == ATTRIBUTES else _train
+        learn(project, progress, recipe)
     except (Cancelled, KeyboardInterrupt):
         progress.publish(Status(state="cancelled"))
     except Exception as error:
@@ -63,35 +63,29 @@ def carry_out(project: Project, progress: Progress, recipe: Recipe | None = None
 def _train(project: Project, progress: Progress, recipe: Recipe | None) -> None:
     run, accelerator = progress.run, make_accelerator()
     request, on_gpu = run.settings.request, accelerator.device.type == "cuda"
-    parent = _parent(request)
+    parent = parent_model(request)
     seen = parent.trained_on if parent else frozenset()
     photos, notes = select_photos(project, request.label, seen)
-    recipe = recipe or _recipe(request, parent)
+    recipe = recipe or starting_recipe(request, parent)
     recipe = replace(recipe, batch=recipe.gpu_batch) if on_gpu else recipe
     torch.manual_seed(recipe.seed)
     network, origin = _starting_network(request, parent)
 
-    budget, scored = None, 3 * len(photos["valid"]) + len(photos["test"])
-    if request.minutes:
-        budget = Budget(
-            60 * request.minutes, run.settings.created_at, measure_pixel_seconds(network)
-        )
-        if not on_gpu and (fitted := budget.fitted(recipe, scored)) != recipe:
-            notes.append(
-                f"To fit the time, the input is {fitted.size} px and not {recipe.size} px."
-            )
-            recipe = fitted
+    scored = 3 * len(photos["valid"]) + len(photos["test"])
+    budget, recipe = budgeted(run, network, recipe, scored=scored, on_gpu=on_gpu, notes=notes)
 
     outline = _outline(project, run, notes) if request.sees_crop else None
     parts, samples = _prepare(project, photos, recipe.size, outline, notes, progress)
-    run.write("trained_on", sorted(seen | {each.photo.sha256 for each in parts["train"]}))
-    run.write("split", {split: [_entry(each) for each in part] for split, part in parts.items()})
-    run.change_settings(
-        size=recipe.size,
-        recipe=recipe.described(),
+    record_start(
+        run,
+        parts,
+        seen,
+        recipe,
+        accelerator,
         starting_weights=origin,
         outline_model=outline.name if outline else None,
-        device=f"{accelerator.device.type}, mixed precision: {accelerator.mixed_precision}",
+        least_confidence=parent.settings.least_confidence if parent else None,
+        shortest=parent.settings.shortest if parent else 0.0,
     )
 
     if not parent:
@@ -102,23 +96,6 @@ def _train(project: Project, progress: Progress, recipe: Recipe | None) -> None:
     progress.report("scoring", 0)
     save_network(network, run, recipe.size)
     conclude(project, parts, notes, progress)
-
-
-def _parent(request: TrainRequest) -> Run | None:
-    """The starter to go on from, if it is the same network and looks at photos the same way."""
-    if request.use_starter and not request.from_scratch and (found := starter(request.label)):
-        made_by = found.settings.request
-        if (made_by.model, made_by.sees_crop) == (request.model, request.sees_crop):
-            return found
-    return None
-
-
-def _recipe(request: TrainRequest, parent: Run | None) -> Recipe:
-    recipe = default_recipe(request)
-    if parent:
-        rate = recipe.learning_rate * _FINE_TUNING_RATE
-        return replace(recipe, size=parent.settings.size, learning_rate=rate)
-    return replace(recipe, encoder_rate=1) if request.from_scratch else recipe
 
 
 def _starting_network(request: TrainRequest, parent: Run | None) -> tuple[Network, str]:
@@ -172,8 +149,3 @@ def _prepare(
     if not any(sample.truth[..., 0].any() for sample in samples["train"]):
         notes.append(f"No training photo shows {request.label!r}, so it cannot have been learned.")
     return parts, samples
-
-
-def _entry(labelled: Labelled) -> dict[str, object]:
-    photo = labelled.photo
-    return {"photo": photo.name, "sha256": photo.sha256, "revision": labelled.revision}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
+from tonguelab.analysis.closeup import sampled
 from tonguelab.arrays import Mask, Rgb, Size
 from tonguelab.labels import CRACK, TONGUE
 from tonguelab.models.geometry import resized, resized_mask
@@ -29,14 +30,13 @@ def overlay(
     painted = photo.copy()
     for label, mask in masks.items():
         colour = colour_of(label)
-        shown = mask if mask.shape == size else resized_mask(mask, size)
         if label == TONGUE:
             contours, _ = cv2.findContours(
-                shown.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
+                sampled(mask, size).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
             )
             cv2.drawContours(painted, contours, -1, colour, max(2, max(size) // 300))
         else:
-            painted[shown] = colour
+            painted[mask if mask.shape == size else resized_mask(mask, size)] = colour
     return np.asarray(cv2.addWeighted(painted, opacity, photo, 1 - opacity, 0), np.uint8)
 
 

@@ -1,6 +1,6 @@
 """A photo in; masks, measurements and grades out. Only Grad-CAM and attention import torch."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 PhotoSource: TypeAlias = str | Path | bytes | np.ndarray
 ModelSource: TypeAlias = str | Path | Run
-Model = TypeVar("Model", Segmenter, AttributeModel)
+Model = TypeVar("Model")
 
 
 class Analyzer:
@@ -128,13 +128,13 @@ def load_segmenter(run: Run) -> Segmenter:
     return _load(Segmenter, run)
 
 
-def _load(kind: type[Model], run: Run) -> Model:
+def _load(kind: Callable[[Run], Model], run: Run) -> Model:
     """Shared, and loaded anew when another model has taken the folder's place."""
     return _loaded(kind, run, content_hash(run.settings.model_dump_json().encode()))
 
 
 @lru_cache(maxsize=8)
-def _loaded(kind: type, run: Run, _version: str) -> Any:
+def _loaded(kind: Callable[[Run], Any], run: Run, _version: str) -> Any:
     return kind(run)
 
 

@@ -96,16 +96,17 @@ class Batch:
         return {"photo": item.name, **analysis.record(), "stem": item.stem}
 
     def _write_heatmaps(self, analysis: Analysis, stem: str) -> None:
-        analyzer = self._analyzer
-        maps = [(self._folders[label], analyzer.heatmap, label) for label in analysis.shown_masks]
+        def write(folder: Path, heat: np.ndarray | None) -> None:
+            if heat is not None:
+                folder.mkdir(parents=True, exist_ok=True)
+                _write_jpeg(folder / f"{stem}.jpg", heatmap_picture(analysis.rgb, heat))
+
+        top = self._out / _HEATMAPS
+        for label in analysis.shown_masks:
+            write(top / self._folders[label], self._analyzer.heatmap(analysis, label))
         for attribute in analysis.attributes:
-            folder = f"{ATTRIBUTES}/{safe_name(attribute)}"
-            maps.append((folder, analyzer.attribute_heatmap, attribute))
-        for folder, make, subject in maps:
-            if (heat := make(analysis, subject)) is not None:
-                path = self._out / _HEATMAPS / folder / f"{stem}.jpg"
-                path.parent.mkdir(parents=True, exist_ok=True)
-                _write_jpeg(path, heatmap_picture(analysis.rgb, heat))
+            heat = self._analyzer.attribute_heatmap(analysis, attribute)
+            write(top / ATTRIBUTES / safe_name(attribute), heat)
 
 
 def _find_photos(sources: Iterable[Path]) -> list[Item]:

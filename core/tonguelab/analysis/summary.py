@@ -137,8 +137,8 @@ def _add_cracks(summary: Summary, found: Measurements, text: Text, mm_per_px: fl
     summary.sections.append(Section(text("report.cracks"), lines, note))
     for number, crack in enumerate(found.cracks, 1):
         words = [text(f"report.{key}") if key else "–" for key in (crack.direction, crack.region)]
-        row = [str(number), size(crack.length), size(crack.width), *words, str(crack.branches)]
-        summary.cracks.append(row)
+        cells = [str(number), size(crack.length), size(crack.width), *words, str(crack.branches)]
+        summary.cracks.append(cells)
 
 
 def _grade(answer: Answer, text: Text) -> tuple[str, str]:

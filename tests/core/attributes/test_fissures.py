@@ -20,7 +20,7 @@ def cracks(lines, length=100):
     [
         (cracks(0), {"none"}),
         (cracks(1, length=1), {"none"}),
-        (cracks(1), {"light", "severe"}),
+        (cracks(2), {"light", "severe"}),
         (cracks(20), {"severe"}),
     ],
     ids=["empty", "speck", "one crack", "many cracks"],
@@ -35,6 +35,11 @@ def test_the_grade_never_contradicts_the_mask(mask, possible, logits):
 @pytest.mark.parametrize(("chances", "grade"), [((0.8, 0.1, 0.1), 0), ((0.1, 0.8, 0.1), 1)])
 def test_the_network_decides_about_a_faint_mark(chances, grade):
     assert agree_with_mask(np.array(chances), cracks(1, length=16), TONGUE).argmax() == grade
+
+
+@pytest.mark.parametrize(("mask", "grade"), [(cracks(1, length=70), 1), (cracks(2), 2)])
+def test_the_length_settles_a_doubt_between_light_and_severe(mask, grade):
+    assert agree_with_mask(np.array([0.1, 0.45, 0.45]), mask, TONGUE).argmax() == grade
 
 
 def test_cracks_beside_the_tongue_do_not_count():

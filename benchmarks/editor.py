@@ -28,7 +28,8 @@ LOOKING_SECONDS = 3  # the least that a person spends on one photo
 STOPWATCH = """void (window.lap = new Promise((done) => addEventListener("%s", ({timeStamp}) => {
     let waiting = true;
     editor.on("%s", () => {
-        if (waiting) requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
+        const stop = () => done(performance.now() - timeStamp);
+        if (waiting) requestAnimationFrame(() => setTimeout(stop));
         waiting = false;
     });
 }, {once: true, capture: true})))"""

@@ -101,3 +101,12 @@ def test_proposals_are_labels_only_once_accepted(edit):
     editor.press("a")
     cracks = editor.stored().of_label("crack")
     assert len(cracks) == offered - 1 and all(crack.widths for crack in cracks)
+
+
+def test_the_models_answers_fill_only_what_is_unanswered(edit):
+    editor = edit(attributes={"fissure": ["none"]})
+    expect(editor.page.locator(".suggested")).to_have_count(3)
+    assert editor.stored().attributes == {"fissure": ("none",)}
+    editor.press("y")
+    answers = editor.stored().attributes
+    assert (len(answers), answers["fissure"]) == (4, ("none",))

@@ -37,6 +37,11 @@ class Trace(BaseModel):
     parents: list[Shape] = []
 
 
+class Proposals(BaseModel):
+    shapes: list[Shape] = []
+    attributes: dict[str, str] = {}
+
+
 class Paint(BaseModel):
     stroke: Shape
     shapes: list[Shape]
@@ -121,14 +126,17 @@ def exported_mask(visit: CurrentVisit, photo: CurrentPhoto, shapes: Shapes) -> R
 
 
 @router.get("/photos/{photo_id}/proposals")
-def proposals(visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto) -> list[Shape]:
+def proposals(visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto) -> Proposals:
     """Asked as a photo opens, so this also readies its tracer."""
     _tracer(visit, workbench, photo)
-    annotation = visit.project.annotation(photo)
-    if visit.desk.is_blind(photo) or {*visit.project.settings.labels} <= {*annotation.done}:
-        return []
-    offered = disputed_prediction(visit.project, photo) or workbench.proposals(visit.project, photo)
-    return still_open(offered, annotation, photo.size)
+    if visit.desk.is_blind(photo):
+        return Proposals()
+    prelabels = workbench.prelabels(visit.project, photo)
+    offered = disputed_prediction(visit.project, photo) or prelabels.shapes
+    return Proposals(
+        shapes=still_open(offered, visit.project.annotation(photo), photo.size),
+        attributes=prelabels.attributes,
+    )
 
 
 def _tracer(visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto) -> Tracer:

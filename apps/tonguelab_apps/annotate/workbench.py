@@ -10,17 +10,16 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from tonguelab.arrays import Rgb
-from tonguelab.assist import prelabels
+from tonguelab.assist.prelabels import Prelabels
 from tonguelab.assist.sam import SamAssistant
 from tonguelab.assist.tracer import Tracer
+from tonguelab.labels import ATTRIBUTES
 from tonguelab.photos import load_photo
 from tonguelab.project import Photo, Project
 from tonguelab.runs import current_model
-from tonguelab.shapes import Shape
 from tonguelab_apps.annotate.ranker import Ranker
 
 PHOTOS_KEPT = 8  # each of a few annotators has one open and one coming
-PROPOSALS_KEPT = 200
 
 
 class Workbench:
@@ -30,7 +29,7 @@ class Workbench:
         self._choosing_sam = threading.Lock()
         self._pixels = lru_cache(PHOTOS_KEPT)(load_photo)
         self._tracer = lru_cache(PHOTOS_KEPT)(self._new_tracer)
-        self._proposals = lru_cache(PROPOSALS_KEPT)(self._propose)
+        self._prelabels = lru_cache(PHOTOS_KEPT)(self._new_prelabels)
 
     def pixels(self, photo: Photo) -> Rgb:
         return self._pixels(photo.path)
@@ -38,8 +37,8 @@ class Workbench:
     def tracer(self, project: Project, photo: Photo, *, guided: bool) -> Tracer:
         return self._tracer(project, photo.path, current_models(project) if guided else None)
 
-    def proposals(self, project: Project, photo: Photo) -> list[Shape]:
-        return self._proposals(project, photo.path, current_models(project))
+    def prelabels(self, project: Project, photo: Photo) -> Prelabels:
+        return self._prelabels(project, photo.path, current_models(project))
 
     def sam(self, project: Project) -> SamAssistant:
         with self._choosing_sam:
@@ -48,11 +47,11 @@ class Workbench:
             return self._sam
 
     def _new_tracer(self, project: Project, path: Path, models: Hashable) -> Tracer:
-        rgb = self._pixels(path)
-        return Tracer(rgb, prelabels.crack_probability(project, rgb) if models else None)
+        guide = self._prelabels(project, path, models).crack_probability() if models else None
+        return Tracer(self._pixels(path), guide)
 
-    def _propose(self, project: Project, path: Path, _models: Hashable) -> list[Shape]:
-        return prelabels.propose(project, self._pixels(path))
+    def _new_prelabels(self, project: Project, path: Path, _models: Hashable) -> Prelabels:
+        return Prelabels(project, self._pixels(path))
 
 
 def current_models(project: Project) -> Hashable:
@@ -62,7 +61,7 @@ def current_models(project: Project) -> Hashable:
 
 @lru_cache(maxsize=2)
 def _current_models(project: Project, _second: int) -> Hashable:
-    return tuple(current_model(project, label) for label in project.settings.labels)
+    return tuple(current_model(project, label) for label in (*project.settings.labels, ATTRIBUTES))
 
 
 async def _workbench(request: Request) -> Workbench:

@@ -1,54 +1,77 @@
 """What a project's current models say about a photo. A proposal is no label until accepted."""
 
+from functools import cached_property, lru_cache
+
 import numpy as np
 
 from tonguelab.analysis.analyzer import load_segmenter
-from tonguelab.arrays import Rgb
+from tonguelab.arrays import Mask, Rgb
 from tonguelab.assist.vectorize import mask_to_shapes, mask_to_strokes
-from tonguelab.labels import CRACK, TONGUE
-from tonguelab.models.segmenter import Prediction, Segmenter
+from tonguelab.attributes import AttributeModel
+from tonguelab.labels import ATTRIBUTES, CRACK, TONGUE
+from tonguelab.models.segmenter import Prediction
 from tonguelab.project import Project
 from tonguelab.runs import current_model
 from tonguelab.shapes import Shape
 
-
-def propose(project: Project, rgb: Rgb) -> list[Shape]:
-    """The outline, the cracks as strokes, and shapes for any other label that has a model."""
-    shapes = []
-    for label, (model, prediction) in _predict(project, rgb, project.settings.labels).items():
-        author, mask = f"model:{model.name}", prediction.mask()
-        if label == CRACK:
-            shapes += [stroke.to_shape(author=author) for stroke in mask_to_strokes(mask)]
-        else:
-            shapes += mask_to_shapes(mask, label=label, author=author)
-    return shapes
+_attribute_model = lru_cache(maxsize=2)(AttributeModel)
 
 
-def crack_probability(project: Project, rgb: Rgb) -> np.ndarray | None:
-    """float32 (height, width). None without a crack model, or if it finds no tongue to look at."""
-    found = _predict(project, rgb, (CRACK,))
-    return found[CRACK][1].probability() if CRACK in found else None
+class Prelabels:
+    """Each model runs when it is first needed, and once."""
 
+    def __init__(self, project: Project, rgb: Rgb) -> None:
+        self._project, self._rgb = project, rgb
+        self._found: dict[str, tuple[str, Prediction] | None] = {}
 
-def uncertainty(project: Project, rgb: Rgb) -> float | None:
-    """From 0 to 1, of the crack model, or else of the outline model. None without either."""
-    found = _predict(project, rgb, (TONGUE, CRACK))
-    best = found.get(CRACK) or found.get(TONGUE)
-    return best[1].doubt() if best else None
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        """The outline, the cracks as strokes, and shapes for any other label that has a model."""
+        shapes = []
+        for label in sorted(self._project.settings.labels, key=lambda label: label != TONGUE):
+            if found := self._predict(label):
+                author, mask = f"model:{found[0]}", found[1].mask()
+                if label == CRACK:
+                    shapes += [stroke.to_shape(author=author) for stroke in mask_to_strokes(mask)]
+                else:
+                    shapes += mask_to_shapes(mask, label=label, author=author)
+        return shapes
 
+    @cached_property
+    def attributes(self) -> dict[str, str]:
+        """The likeliest value of each attribute that both the model and the project know."""
+        run, tongue = current_model(self._project, ATTRIBUTES), self._mask(TONGUE)
+        if run is None or tongue is None or not tongue.any():
+            return {}
+        answers = _attribute_model(run).predict(self._rgb, tongue, self._mask(CRACK))
+        return {
+            name: answers[name].value
+            for name, attribute in self._project.settings.attributes.items()
+            if name in answers and answers[name].value in attribute.values
+        }
 
-def _predict(
-    project: Project, rgb: Rgb, labels: tuple[str, ...]
-) -> dict[str, tuple[Segmenter, Prediction]]:
-    """The tongue comes first, and is included whenever the crack model needs it."""
-    runs = {label: run for label in labels if (run := current_model(project, label))}
-    cropping = CRACK in runs and TONGUE not in runs and runs[CRACK].settings.request.sees_crop
-    if cropping and (outline := current_model(project, TONGUE)):
-        runs[TONGUE] = outline
-    found: dict[str, tuple[Segmenter, Prediction]] = {}
-    for label in sorted(runs, key=lambda label: label != TONGUE):
-        model = load_segmenter(runs[label])
-        tongue = found[TONGUE][1].mask() if model.sees_crop and TONGUE in found else None
-        if prediction := model.predict(rgb, tongue):
-            found[label] = model, prediction
-    return found
+    def crack_probability(self) -> np.ndarray | None:
+        """float32 (height, width). None without a crack model, or without a tongue for it."""
+        found = self._predict(CRACK)
+        return found[1].probability() if found else None
+
+    def uncertainty(self, label: str) -> float | None:
+        """From 0 to 1. None where no model looks for `label` in this photo."""
+        found = self._predict(label)
+        return found[1].doubt() if found else None
+
+    def _mask(self, label: str) -> Mask | None:
+        found = self._predict(label)
+        return found[1].mask() if found else None
+
+    def _predict(self, label: str) -> tuple[str, Prediction] | None:
+        """The model's name and its prediction."""
+        if label not in self._found:
+            found = None
+            if run := current_model(self._project, label):
+                model = load_segmenter(run)
+                tongue = self._mask(TONGUE) if model.sees_crop else None
+                if prediction := model.predict(self._rgb, tongue):
+                    found = model.name, prediction
+            self._found[label] = found
+        return self._found[label]

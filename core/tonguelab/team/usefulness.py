@@ -6,7 +6,7 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
-from tonguelab.assist.prelabels import uncertainty
+from tonguelab.assist.prelabels import Prelabels
 from tonguelab.errors import UnreadableFile
 from tonguelab.photos import load_photo
 from tonguelab.project import Photo, Project
@@ -34,7 +34,7 @@ def rank_photos(project: Project, label: str, *, pause: Callable[[], None] = lam
             small = cv2.resize(rgb, (_LOOK_SIDE, _LOOK_SIDE), interpolation=cv2.INTER_AREA)
             looks[photo.id] = cv2.cvtColor(small, cv2.COLOR_RGB2LAB).ravel().astype(float)
             if ask_model:
-                doubts[photo.id] = uncertainty(project, rgb) or 0
+                doubts[photo.id] = Prelabels(project, rgb).uncertainty(label) or 0
 
     for photo in waiting:
         look_at(photo, ask_model=True)

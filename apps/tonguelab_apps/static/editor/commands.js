@@ -99,6 +99,15 @@ export const COMMAND_GROUPS = {
     back: { keys: ["Shift+N"], run: ({ navigation }) => navigation.back() },
     following: { keys: ["ArrowRight", "ArrowDown"], run: ({ navigation }) => navigation.neighbour({ backwards: false }) },
     preceding: { keys: ["ArrowLeft", "ArrowUp"], run: ({ navigation }) => navigation.neighbour({ backwards: true }) },
+    accept_answers: {
+      keys: ["Y"],
+      run: ({ doc }) => doc.edit({
+        attributes: {
+          ...Object.fromEntries(doc.suggestions.map(([name, value]) => [name, [value]])),
+          ...doc.annotation.attributes,
+        },
+      }),
+    },
     unsure: flag("unsure", "U"),
     unusable: flag("unusable", "Shift+U"),
     history: { keys: ["Shift+H"], run: showHistory },

@@ -9,6 +9,7 @@ export class PhotoDocument {
   #future = [];
   #lastGesture = null;
   #offered = [];
+  #suggested = {};
   #waiting = Promise.resolve();
 
   // `opened` is the studio's answer; `notify(what, doc)` hears of every change.
@@ -23,6 +24,11 @@ export class PhotoDocument {
   get annotation() { return this.#state.annotation; }
   get shapes() { return this.annotation.shapes; }
   get proposals() { return this.#offered.filter((shape) => !this.#state.dismissed.includes(shape)); }
+  // The model's answers to the attributes that are still unanswered, as [name, value].
+  get suggestions() {
+    return Object.entries(this.#suggested).filter(([name]) => !Object.hasOwn(this.annotation.attributes, name));
+  }
+
   get canUndo() { return this.#past.length > 0; }
   get canRedo() { return this.#future.length > 0; }
   get path() { return `photos/${this.entry.id}`; }
@@ -36,8 +42,9 @@ export class PhotoDocument {
     return true;
   }
 
-  offer(shapes) {
+  offer({ shapes, attributes = {} }) {
     this.#offered = shapes;
+    this.#suggested = attributes;
     this.notify("shapes");
   }
 

@@ -84,8 +84,7 @@ export class Navigation {
   }
 
   async #offerProposals(doc) {
-    if (doc.second) return doc.offer(doc.second.annotation.shapes);
-    if (doc.unaided) return;
+    if (doc.second) return doc.offer({ shapes: doc.second.annotation.shapes });
     await this.editor.attempt(async () => doc.offer(await get(`${doc.path}/proposals`)));
   }
 

@@ -9,6 +9,7 @@ from PIL import Image
 from tonguelab import TongueLabError
 from tonguelab.evaluation.metrics import match
 from tonguelab.evaluation.scoring import evaluate
+from tonguelab.models.network import load_network
 from tonguelab.runs import (
     TrainRequest,
     create_run,
@@ -23,6 +24,7 @@ from tonguelab.training.budget import Budget
 from tonguelab.training.loop import segmentation_loss
 from tonguelab.training.recipes import RECIPES
 from tonguelab.training.selection import select_photos
+from tonguelab.training.trainer import train
 
 
 def hashes(run, part):
@@ -166,3 +168,15 @@ def test_augmentation_moves_the_label_with_the_photo(seed):
     inner = np.s_[28:-28, 28:-28]  # clear of the backdrop that turning brings in
     assert (moved != truth).any()
     assert match(moved[inner][..., 0] > 127, rgb[inner].mean(2) > 100).confusion.iou > 0.85
+
+
+@pytest.mark.parametrize(("least", "kept"), [(0.0, 0.0), (1.1, None)])
+def test_the_starters_search_is_kept_unless_it_loses_tongues(project, toy, trained, least, kept):
+    starter = make_starter(trained.tongue)
+    starter.change_settings(least_confidence=least)
+    request = TrainRequest(label="tongue", minutes=0.005)
+    run = train(toy.fill(project, range(60, 66)), request)
+    assert run.settings.least_confidence == kept
+    assert run.results.test["iou"] > 0.8
+    before, after = (load_network(each).state_dict() for each in (starter, run))
+    assert all(before[key].equal(after[key]) for key in before if key.endswith("running_mean"))

@@ -21,6 +21,7 @@ from tonguelab.sample import render_tongue
 
 sys.path.append(str(Path(__file__).parents[1] / "weights" / "build"))
 from attributes_data import held_out, manual_answers, photo_path, weak_answers
+from crack_data import reserved
 
 Answers = dict[str, Answer]
 
@@ -47,6 +48,8 @@ def show_scores(found: dict[str, Answers], data: Path) -> None:
     for name, attribute in STARTER_ATTRIBUTES.items():
         classes = [value for value in attribute.values if value != "none"]
         stems = [stem for stem in found if name in manual.get(stem, {})]
+        if name == "fissure":  # on test photos, only those that the crack model never saw either
+            stems = sorted({*stems} & {*reserved()}) or stems
         answers = [found[stem][name] for stem in stems]
         truth = np.array([classes.index(manual[stem][name]) for stem in stems])
         chances = np.array([[each.probabilities[value] for value in classes] for each in answers])

@@ -13,7 +13,7 @@ from tonguelab.training.recipes import ATTRIBUTE_RECIPE
 from tonguelab.training.trainer import train
 
 REQUEST = TrainRequest(label=ATTRIBUTES, use_starter=False)
-RECIPE = replace(ATTRIBUTE_RECIPE, balanced=True)
+RECIPE = replace(ATTRIBUTE_RECIPE, balanced=True, gpu_batch=16, steps=1078)
 
 
 def main() -> None:

@@ -73,7 +73,7 @@ RECIPES = {
 }
 
 ATTRIBUTE_RECIPE = Recipe(
-    size=320,
+    size=224,
     batch=16,
     learning_rate=4e-3,
     encoder_rate=0.25,

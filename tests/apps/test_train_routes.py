@@ -35,8 +35,8 @@ def finished(project, name, label="tongue", state="done"):
     return run
 
 
-def labels(client, field):
-    return {label["name"]: label[field] for label in client.get("/api/training").json()["labels"]}
+def labels(client, field, part="labels"):
+    return {label["name"]: label[field] for label in client.get("/api/training").json()[part]}
 
 
 def test_only_photos_that_training_would_use_count_as_ready(client):
@@ -78,9 +78,9 @@ def test_a_request_that_cannot_work_names_its_cause_and_leaves_no_run(client, pr
 
 def test_a_chosen_model_gives_the_prelabels_until_the_choice_is_dropped(client, project):
     finished(project, "old"), finished(project, "new")
-    for choice, current in [("old", "old"), (None, "new")]:
+    for choice, current in [("old", "old"), (":starter", None), (None, "new")]:
         client.post("/api/current-model", json={"label": "tongue", "run": choice})
-        assert labels(client, "current") == {"crack": None, "tongue": current}
+        assert labels(client, "current", "prelabels")["tongue"] == current
 
 
 def test_only_a_finished_run_of_the_label_can_be_chosen(client, project):

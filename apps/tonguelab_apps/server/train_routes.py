@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from tonguelab.errors import TongueLabError
+from tonguelab.labels import ATTRIBUTES
 from tonguelab.models.registry import ARCHITECTURES
 from tonguelab.project import Project
 from tonguelab.runs import Run, TrainRequest, current_model, get_run, list_runs
@@ -29,9 +30,11 @@ def overview(visit: CurrentVisit) -> dict[str, Any]:
         "models": list(ARCHITECTURES),
         "labels": [
             {"name": label, "ready": sum(photo.ready_for(label) for photo in photos)}
-            | {"starter": starter(label) and STARTER}
-            | _prelabel_model(project, label)
             for label in project.settings.labels
+        ],
+        "prelabels": [
+            {"name": label, "starter": starter(label) and STARTER} | _prelabel_model(project, label)
+            for label in (*project.settings.labels, ATTRIBUTES)
         ],
         "runs": [summarise(run) for run in list_runs(project)],
     }

@@ -98,7 +98,7 @@ function showJob() {
 
 function showPrelabels() {
   const finished = overview.runs.filter((run) => run.status.state === "done");
-  const labels = overview.labels.map(({ ready, ...label }) => label);
+  const labels = overview.prelabels;
   draw("prelabels", [labels, finished], () => labels.map(({ name: label, current, chosen, problem, starter }) => {
     const runs = finished.filter((run) => run.request.label === label);
     return el("tr", { "data-label": label },
@@ -117,7 +117,7 @@ function showRuns() {
   const { runs } = overview;
   byId("history").hidden = !runs.length;
   draw("runs", runs.map((run) => [run.name, run.status.state]), () => runs.map((run) => {
-    const { name, status: { state }, results: { test, counts } } = run;
+    const { name, status: { state }, results: { test, counts, attributes } } = run;
     const open = () => refresh(name).then(() => byId("job").scrollIntoView({ block: "nearest" }));
     return el("tr", { "data-run": name },
       el("td", {}, el("button.link", { onclick: open }, name)),
@@ -126,7 +126,7 @@ function showRuns() {
       el(state === "failed" ? "td.bad" : "td", {}, t(`modelling.${state}`)),
       el("td", {}, test
         ? [score(test.iou), el("span.faint", {}, ` ${t("train.test_photos", { count: counts.test })}`)]
-        : state === "done" && el("span.faint", {}, t("train.not_scored"))),
+        : state === "done" && !Object.keys(attributes).length && el("span.faint", {}, t("train.not_scored"))),
       el("td", {}, el("a", { href: dashboardAddress(run) }, t("train.dashboard"))));
   }));
 }

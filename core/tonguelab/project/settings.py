@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from tonguelab.errors import TongueLabError, describe_invalid
 from tonguelab.files import write_atomically
-from tonguelab.labels import CRACK, RESERVED, TONGUE
+from tonguelab.labels import ATTRIBUTES, CRACK, RESERVED, TONGUE
 from tonguelab.shapes import Label
 
 FORMAT_VERSION = 1
@@ -50,6 +50,8 @@ class Settings(BaseModel):
     @field_validator("labels")
     @classmethod
     def _each_once(cls, labels: tuple[str, ...]) -> tuple[str, ...]:
+        if ATTRIBUTES in labels:
+            raise ValueError(f"'{ATTRIBUTES}' names the photo-level model; choose another label")
         return tuple(label for label in dict.fromkeys(labels) if label not in RESERVED)
 
     def changed(self, **fields: Any) -> Self:

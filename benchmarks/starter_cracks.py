@@ -109,7 +109,7 @@ def against_annotations(analyzer: Analyzer, data: Path, part: str) -> None:
             report(source + suffix, line_scores, own)
     for name, change in CHANGES.items():
         report(name, line_scores, [count(analyzer, (change(c[0]), *c[1:])) for c in cases])
-    turned = [tuple(np.rot90(each).copy() for each in case) for case in cases]
+    turned: list = [tuple(np.rot90(each).copy() for each in case) for case in cases]
     report("turned by 90 degrees", line_scores, [count(analyzer, case) for case in turned])
     report("rendered", line_scores, [count(analyzer, case) for case in rendered_cases()])
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel
 
 from tonguelab.annotation import Annotation
+from tonguelab.errors import UnreadableFile
 from tonguelab.project.revisions import Layer
 from tonguelab.team import review
 from tonguelab.team.listing import Entry, Filter, entry, list_photos
@@ -49,11 +50,12 @@ def reserve_next(
     workbench: CurrentWorkbench,
     label: Annotated[str, Body()],
     after: Annotated[int | None, Body()] = None,
+    ahead: Annotated[bool, Body()] = False,
 ) -> Entry | None:
     workbench.ranker.refresh(visit.project, label, current_models(visit.project))
     current = visit.project.catalog.get(after) if after else None
-    photo = visit.desk.take_next(label, after=current)
-    return photo and entry(visit.desk, photo)
+    photo = visit.desk.take_next(label, after=current, ahead=ahead)
+    return entry(visit.desk, photo) if photo else None
 
 
 @router.post("/photos/{photo_id}/open")
@@ -101,11 +103,14 @@ def picture(
     photo: CurrentPhoto,
     view: Literal["photo", "thumbnail", "cracks"],
 ) -> Response:
-    if view == "thumbnail":
-        content = pictures.thumbnail(photo)
-    elif view == "cracks":
-        content = pictures.enhanced(workbench.pixels(photo))
-    else:
-        content = pictures.full_size(photo)
+    try:
+        if view == "thumbnail":
+            content = pictures.thumbnail(photo)
+        elif view == "cracks":
+            content = pictures.enhanced(workbench.pixels(photo))
+        else:
+            content = pictures.full_size(photo)
+    except (UnreadableFile, OSError) as error:
+        raise UnreadableFile(f"{photo.name}: {error}") from error
     # The page puts the photo's hash into the address, so a kept copy is never stale.
     return Response(content, 200, {"Cache-Control": "private, max-age=86400"}, "image/jpeg")

@@ -43,4 +43,4 @@ def next_to_review(
 ) -> Entry | None:
     current = visit.project.catalog.get(after) if after else None
     photo = review.next_to_review(visit.desk, after=current)
-    return photo and entry(visit.desk, photo)
+    return entry(visit.desk, photo) if photo else None

@@ -27,6 +27,7 @@ class Photo:
     size: Size
     split: Split | None
     review: Review
+    settled: bool
     revision: int
     done: tuple[str, ...]
     shape_counts: dict[str, int]
@@ -52,6 +53,15 @@ class Photo:
         return label in self.done and not doubted
 
 
+def file_stamp(path: Path) -> str:
+    """Changes whenever the file does; empty if there is none."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ""
+    return f"{status.st_mtime_ns}:{status.st_size}"
+
+
 class Catalog:
     def __init__(self, folder: Path, database: Database) -> None:
         self._folder = folder
@@ -59,7 +69,9 @@ class Catalog:
 
     def select(self, clause: str = "ORDER BY id", *parameters: Any) -> list[Photo]:
         """Photos by an SQL clause. Anything that a user typed belongs in `parameters`."""
-        rows = self._database.execute(f"SELECT photos.* FROM photos {clause}", *parameters)
+        rows = self._database.execute(
+            f"SELECT photos.* FROM present_photos photos {clause}", *parameters
+        )
         return [self._photo(row) for row in rows]
 
     def get(self, name_or_id: str | int) -> Photo:
@@ -69,7 +81,7 @@ class Catalog:
         raise NotFound(f"The project has no photo {name_or_id!r}.")
 
     def count(self) -> int:
-        return self._database.execute("SELECT count(*) FROM photos").fetchone()[0]
+        return self._database.execute("SELECT count(*) FROM present_photos").fetchone()[0]
 
     def add(self, content: bytes, *, source: str, split: Split | None = None) -> tuple[Photo, bool]:
         """Store a photo untouched, and say whether it is new.
@@ -90,27 +102,35 @@ class Catalog:
         with self._database.transaction():
             if known := self._known(digest, stems):
                 return known, False
-            taken = self._stem_taken(stem) or self._holds_other(stem + suffix, content)
+            taken = self._stem_taken(stem, digest) or self._holds_other(stem + suffix, content)
             name = stems[taken] + suffix
             write_atomically(self._folder / name, content)
             return self._insert(name, digest=digest, source=source, size=size, split=split), True
 
     def adopt(self, path: Path) -> None:
-        """List a photo that someone has put into `photos/` by hand."""
+        """List a photo that someone has put into `photos/`, or changed there, by hand."""
+        if self.select("WHERE stem_key = ? AND name != ?", path.stem.casefold(), path.name):
+            return  # the two would share one Labelme file
         content = path.read_bytes()
-        size = _checked_size(content)
-        with self._database.transaction():
-            if not self._stem_taken(path.stem):
-                digest = content_hash(content)
-                self._insert(path.name, digest=digest, source=path.name, size=size, split=None)
+        digest = content_hash(content)
+        # Copying a project can change every file's time, and need not cost a decode of each.
+        same = self.select("WHERE sha256 = ? LIMIT 1", digest)
+        size = same[0].size if same else _checked_size(content)
+        self._insert(path.name, digest=digest, source=path.name, size=size, split=None)
+
+    def note_missing(self, name: str) -> None:
+        """Leave a photo out of every list until its file is back."""
+        self._database.execute("UPDATE photos SET photo_stamp = '' WHERE name = ?", name)
 
     def _known(self, digest: str, stems: tuple[str, str]) -> Photo | None:
         keys = [stem.casefold() for stem in stems]
         found = self.select("WHERE sha256 = ? AND stem_key IN (?, ?)", digest, *keys)
-        return found[0] if found else None
+        return found[0] if found and found[0].path.exists() else None
 
-    def _stem_taken(self, stem: str) -> bool:
-        return bool(self.select("WHERE stem_key = ?", stem.casefold()))
+    def _stem_taken(self, stem: str, digest: str) -> bool:
+        """By another photo, even a missing one, whose labels must not pass to this one."""
+        others = "SELECT 1 FROM photos WHERE stem_key = ? AND sha256 != ?"
+        return self._database.execute(others, stem.casefold(), digest).fetchone() is not None
 
     def _holds_other(self, name: str, content: bytes) -> bool:
         path = self._folder / name
@@ -120,9 +140,10 @@ class Catalog:
         self, name: str, *, digest: str, source: str, size: Size, split: Split | None
     ) -> Photo:
         self._database.execute(
-            "INSERT INTO photos (name, stem_key, sha256, source, height, width, split)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(name, Path(name).stem.casefold(), digest),
+            "INSERT INTO photos (name, stem_key, sha256, photo_stamp, source, height, width, split)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (stem_key) DO UPDATE"
+            " SET name = ?1, sha256 = ?3, photo_stamp = ?4, height = ?6, width = ?7",
+            *(name, Path(name).stem.casefold(), digest, file_stamp(self._folder / name)),
             *(source.encode(errors="replace").decode(), *size, split),
         )
         return self.get(name)
@@ -136,6 +157,7 @@ class Catalog:
             size=(row["height"], row["width"]),
             split=row["split"],
             review=row["review"],
+            settled=bool(row["settled"]),
             revision=row["revision"],
             done=tuple(json.loads(row["done"])),
             shape_counts=json.loads(row["shape_counts"]),

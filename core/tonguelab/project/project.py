@@ -9,9 +9,9 @@ from tonguelab.arrays import Mask
 from tonguelab.errors import TongueLabError
 from tonguelab.labels import RESERVED
 from tonguelab.photos import PHOTO_SUFFIXES
-from tonguelab.project.catalog import Catalog, Photo
+from tonguelab.project.catalog import Catalog, Photo, file_stamp
 from tonguelab.project.database import Database
-from tonguelab.project.revisions import Layer, Revision, Revisions, file_stamp
+from tonguelab.project.revisions import Layer, Revision, Revisions
 from tonguelab.project.settings import Settings, read_settings, write_settings
 from tonguelab.project.splits import place_photos
 from tonguelab.raster import label_mask
@@ -37,7 +37,7 @@ class Project:
         self.photos_folder.mkdir(exist_ok=True)
         self.database = Database(self.path / "project.sqlite")
         self.catalog = Catalog(self.photos_folder, self.database)
-        self.revisions = Revisions(self.database)
+        self.revisions = Revisions(self.database, self.add_labels)
 
     @property
     def settings(self) -> Settings:
@@ -85,19 +85,22 @@ class Project:
         layer: Layer = "main",
     ) -> Revision:
         """Store a photo's labels as a new revision, and add any label that the project lacks."""
-        self.add_labels(*(shape.label for shape in annotation.shapes), *annotation.done)
         return self.revisions.save(photo, annotation, author=author, base=base, layer=layer)
 
     def refresh(self) -> None:
-        """Take in what other programs did to `photos/`: new photos and edited Labelme files."""
-        stamps = dict(self.database.execute("SELECT name, file_stamp FROM photos").fetchall())
-        for path in sorted(self.photos_folder.iterdir()):
-            if path.suffix.lower() not in PHOTO_SUFFIXES or path.name.startswith("."):
+        """Take in what other programs did to the photos and Labelme files in `photos/`."""
+        rows = self.database.execute("SELECT name, photo_stamp, file_stamp FROM present_photos")
+        stamps = {name: (photo, labels) for name, photo, labels in rows}
+        paths = {path.name: path for path in self.photos_folder.iterdir()}
+        for name in stamps.keys() - paths.keys():
+            self.catalog.note_missing(name)
+        for name, path in sorted(paths.items()):
+            if path.suffix.lower() not in PHOTO_SUFFIXES or name.startswith("."):
                 continue
+            photo_stamp, labels_stamp = stamps.get(name, ("", None))
             # A damaged file is reported where it is opened; it must not hold up the others.
-            with suppress(TongueLabError):
-                if path.name not in stamps:
+            with suppress(TongueLabError, OSError, UnicodeEncodeError):
+                if photo_stamp != file_stamp(path):
                     self.catalog.adopt(path)
-                if stamps.get(path.name, "") != file_stamp(path.with_suffix(".json")):
-                    shapes = self.annotation(self.photo(path.name)).shapes
-                    self.add_labels(*(shape.label for shape in shapes))
+                if labels_stamp != file_stamp(path.with_suffix(".json")):
+                    self.revisions.latest(self.photo(name))

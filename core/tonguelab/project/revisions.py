@@ -3,14 +3,15 @@
 import json
 import time
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from tonguelab.annotation import Annotation, dump_json, parse_json
 from tonguelab.errors import EditConflict, NotFound, UnreadableFile
 from tonguelab.files import write_atomically
-from tonguelab.project.catalog import Photo
+from tonguelab.project.catalog import Photo, file_stamp
 from tonguelab.project.database import Database
 
 # "second" is the blind second opinion. It has no file, and no model trains on it.
@@ -30,18 +31,10 @@ class Revision:
 _UNTOUCHED = Revision(number=0, author="", saved_at=0, annotation=Annotation())
 
 
-def file_stamp(path: Path) -> str:
-    """Changes whenever the file does; empty if there is none."""
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return ""
-    return f"{status.st_mtime_ns}:{status.st_size}"
-
-
 class Revisions:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, add_labels: Callable[..., None]) -> None:
         self._database = database
+        self._add_labels = add_labels
 
     def latest(self, photo: Photo, layer: Layer = "main") -> Revision:
         """The present labels. An edit of the file from outside becomes a revision first."""
@@ -90,9 +83,10 @@ class Revisions:
     def repair(self, photo: Photo, *, author: str) -> Revision:
         """Set an unreadable Labelme file aside and write the newest stored revision again."""
         with self._database.transaction():
+            with suppress(UnreadableFile):
+                return self.latest(photo)  # someone has mended it meanwhile
             path = photo.labelme_path
-            if path.exists():
-                path.rename(path.with_suffix(f".{time.time_ns()}.damaged"))
+            path.rename(path.with_suffix(f".{time.time_ns()}.damaged"))
             return self._write(photo, self.newest_stored(photo).annotation, author, "main")
 
     def _write(self, photo: Photo, annotation: Annotation, author: str, layer: Layer) -> Revision:
@@ -125,6 +119,7 @@ class Revisions:
         self._database.execute("UPDATE photos SET file_stamp = ? WHERE id = ?", stamp, photo.id)
 
     def _record(self, photo: Photo, annotation: Annotation, author: str, layer: Layer) -> Revision:
+        self._add_labels(*(shape.label for shape in annotation.shapes), *annotation.done)
         (number,) = self._database.execute(
             "SELECT coalesce(max(number), 0) + 1 FROM revisions WHERE photo = ? AND layer = ?",
             *(photo.id, layer),

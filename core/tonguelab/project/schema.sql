@@ -3,12 +3,14 @@ CREATE TABLE photos (
     name TEXT NOT NULL UNIQUE,       -- the file in photos/
     stem_key TEXT NOT NULL UNIQUE,   -- case-folded, since many disks ignore case
     sha256 TEXT NOT NULL,
+    photo_stamp TEXT NOT NULL,       -- of the photo's file; empty while that is missing
     source TEXT NOT NULL,            -- its path within the folder or zip that it came from
     height INTEGER NOT NULL,
     width INTEGER NOT NULL,
     split TEXT CHECK (split IN ('train', 'valid', 'test')),
     review TEXT NOT NULL DEFAULT 'open'
         CHECK (review IN ('open', 'submitted', 'approved', 'returned')),
+    settled INTEGER NOT NULL DEFAULT 0,  -- once approved, a photo is never blind again
     priority REAL NOT NULL DEFAULT 0,  -- "Next" hands out the highest first
     -- The rest sums up the Labelme file, so that lists need not read it.
     file_stamp TEXT NOT NULL DEFAULT '',
@@ -21,6 +23,8 @@ CREATE TABLE photos (
 CREATE INDEX photos_by_hash ON photos (sha256);
 CREATE INDEX photos_by_priority ON photos (priority DESC, id);
 CREATE INDEX photos_by_review ON photos (review);
+-- A missing photo keeps its history and its split, in case it comes back.
+CREATE VIEW present_photos AS SELECT * FROM photos WHERE photo_stamp != '';
 
 CREATE TABLE revisions (
     photo INTEGER NOT NULL REFERENCES photos ON DELETE CASCADE,

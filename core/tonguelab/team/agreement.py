@@ -31,7 +31,8 @@ def submitted_pairs(project: Project) -> Iterator[Pair]:
     rows = project.database.execute(
         "SELECT a.photo, a.person, b.person, min(a.submitted_revision), b.submitted_revision"
         " FROM work a JOIN work b USING (photo) WHERE a.layer = 'main' AND b.layer = 'second'"
-        " AND a.submitted_at AND b.submitted_at GROUP BY a.photo"
+        " AND a.submitted_at AND b.submitted_at AND a.photo IN (SELECT id FROM present_photos)"
+        " GROUP BY a.photo"
     ).fetchall()
     for photo_id, first_person, second_person, first, second in rows:
         photo = project.catalog.get(photo_id)
@@ -51,7 +52,7 @@ def mask_agreement(pair: Pair, label: str, *, tolerance: float = 2) -> MaskAgree
     counted = ~ignore_mask((*pair.first.shapes, *pair.second.shapes), size)
     first = label_mask(pair.first.shapes, label, size) & counted
     second = label_mask(pair.second.shapes, label, size) & counted
-    total = max(np.count_nonzero(counted), 1)
+    total = max(int(np.count_nonzero(counted)), 1)
     a, b = np.count_nonzero(first) / total, np.count_nonzero(second) / total
     return MaskAgreement(
         f1=tolerant_f1(first, second, tolerance),

@@ -18,7 +18,7 @@ _OTHERS_HOLD = "SELECT 1 FROM holds WHERE photo = photos.id AND person != ?1 AND
 _MY_WORK = "SELECT 1 FROM work WHERE photo = photos.id AND person = ?1"
 _MY_HOLD = "SELECT 1 FROM holds WHERE photo = photos.id AND person = ?1 AND expires_at > ?2"
 # Every n-th photo, which meets the share exactly even in a small project.
-_TWICE = "review != 'approved' AND CAST(id * ?3 AS INTEGER) > CAST((id - 1) * ?3 AS INTEGER)"
+_TWICE = "NOT settled AND CAST(id * ?3 AS INTEGER) > CAST((id - 1) * ?3 AS INTEGER)"
 _FREE_FOR_SECOND = f"""{_TWICE} AND NOT unusable
     AND NOT EXISTS ({_MY_WORK} AND layer = 'main')
     AND NOT EXISTS ({_OTHERS_WORK} AND layer = 'second' AND edited)
@@ -34,7 +34,7 @@ class Desk:
 
     def layer(self, photo: Photo) -> Layer:
         """The labels that this person may see and edit: the photo's own, or a second opinion."""
-        if photo.review == "approved":
+        if photo.settled:
             return "main"
         reviews = self.person.is_at_least("reviewer")
         mine = self.project.database.execute(
@@ -60,12 +60,13 @@ class Desk:
 
     def save(self, photo: Photo, annotation: Annotation, *, base: int, layer: Layer) -> Revision:
         """Save an edit that began at revision `base` of `layer`."""
-        if self.layer(photo) != layer:
-            raise EditConflict(f"Someone else has taken {photo.name} meanwhile.")
-        saved = self.project.save(
-            photo, annotation, author=self.person.name, base=base, layer=layer
-        )
-        self._touch(photo, layer, edited=True)
+        with self.project.database.transaction():
+            if self.layer(photo) != layer:
+                raise EditConflict(f"Someone else has taken {photo.name} meanwhile.")
+            saved = self.project.save(
+                photo, annotation, author=self.person.name, base=base, layer=layer
+            )
+            self._touch(photo, layer, edited=True)
         return saved
 
     def submit(self, photo: Photo) -> None:
@@ -89,10 +90,13 @@ class Desk:
                     photo.id,
                 )
 
-    def take_next(self, label: str, *, after: Photo | None = None) -> Photo | None:
+    def take_next(
+        self, label: str, *, after: Photo | None = None, ahead: bool = False
+    ) -> Photo | None:
         """Reserve the most useful photo that needs `label` and that nobody else has in hand.
 
-        Asking again gives the same photo until it has been opened.
+        Asking again gives the same photo until it has been opened. `ahead` says that the page is
+        only getting ready, which must not turn a reviewer into the photo's second annotator.
         """
         undone = f"""NOT unusable AND review != 'returned'
             AND NOT EXISTS (SELECT 1 FROM json_each(done) WHERE value = ?5)
@@ -104,7 +108,9 @@ class Desk:
             AND EXISTS ({_OTHERS_WORK} AND layer = 'main' AND submitted_at)"""
         longest_ago = "(SELECT touched_at FROM work WHERE photo = photos.id AND person = ?1)"
         last_comment = "(SELECT max(written_at) FROM comments WHERE photo = photos.id)"
-        returned = f"review = 'returned' AND EXISTS ({_MY_WORK} AND layer = 'main' AND edited)"
+        # Imported labels have no author to go back to, so anyone may see to them.
+        returned = f"""review = 'returned' AND (EXISTS ({_MY_WORK} AND layer = 'main' AND edited)
+            OR NOT {_FIRST_IS_TAKEN})"""
         wishes: list[tuple[Layer, str, str]] = [
             ("main", f"{returned} AND {longest_ago} < {last_comment}", "id"),
             ("main", f"id IN (SELECT photo FROM corrections) AND {undone} AND {unseen}", "id"),
@@ -119,9 +125,13 @@ class Desk:
         with self.project.database.transaction():
             for layer, condition, order in wishes:
                 clause = f"{condition} AND id != ?4 ORDER BY {order}"
-                if photo := self._first(clause, after.id if after else 0, label):
+                while photo := self._first(clause, after.id if after else 0, label):
+                    if not photo.path.exists():
+                        self.project.catalog.note_missing(photo.name)
+                        continue
                     self._release_untouched(keep=after)
-                    self._hold(photo, layer)
+                    if not (ahead and layer == "second" and self.person.is_at_least("reviewer")):
+                        self._hold(photo, layer)
                     return photo
         return None
 

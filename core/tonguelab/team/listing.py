@@ -18,7 +18,7 @@ _CONDITIONS: dict[Filter, str] = {
     "submitted": "review = 'submitted'",
     "returned": "review = 'returned'",
     "approved": "review = 'approved'",
-    "twice": "review != 'approved' AND id IN"
+    "twice": "NOT settled AND id IN"
     " (SELECT photo FROM work WHERE layer = 'second' AND submitted_at)",
     "unsure": "unsure",
     "unusable": "unusable",

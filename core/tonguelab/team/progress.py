@@ -22,11 +22,13 @@ class Submission:
 
 def progress(project: Project) -> Progress:
     ask = project.database.execute
-    done = dict(ask("SELECT value, count(*) FROM photos, json_each(done) GROUP BY 1").fetchall())
+    done = dict(
+        ask("SELECT value, count(*) FROM present_photos, json_each(done) GROUP BY 1").fetchall()
+    )
     return Progress(
         photos=project.catalog.count(),
         done={label: done.get(label, 0) for label in project.settings.labels},
-        review=dict(ask("SELECT review, count(*) FROM photos GROUP BY 1").fetchall()),
+        review=dict(ask("SELECT review, count(*) FROM present_photos GROUP BY 1").fetchall()),
     )
 
 

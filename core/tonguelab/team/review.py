@@ -51,7 +51,9 @@ def comments(project: Project, photo: Photo) -> list[Comment]:
 
 
 def second_opinion(desk: Desk, photo: Photo) -> Revision | None:
-    """The blind second labelling, for a reviewer who has no part of it left to do."""
+    """The blind second labelling, for a reviewer to settle once the first is handed in."""
+    if photo.review == "open" or photo.settled:
+        return None
     if not desk.person.is_at_least("reviewer") or desk.layer(photo) == "second":
         return None
     revision = desk.project.revisions.latest(photo, "second")
@@ -71,4 +73,7 @@ def _decide(desk: Desk, photo: Photo, decision: Review) -> None:
     desk.person.require("reviewer")
     if desk.layer(photo) == "second":
         raise NotAllowed("Hand in your own labels for this photo before you review it.")
-    desk.project.database.execute("UPDATE photos SET review = ? WHERE id = ?", decision, photo.id)
+    desk.project.database.execute(
+        "UPDATE photos SET review = ?1, settled = settled OR ?1 = 'approved' WHERE id = ?2",
+        *(decision, photo.id),
+    )

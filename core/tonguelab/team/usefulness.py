@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tonguelab.assist.prelabels import Prelabels
-from tonguelab.errors import UnreadableFile
+from tonguelab.errors import TongueLabError
 from tonguelab.photos import load_photo
 from tonguelab.project import Photo, Project
 
@@ -29,7 +29,7 @@ def rank_photos(project: Project, label: str, *, pause: Callable[[], None] = lam
 
     def look_at(photo: Photo, *, ask_model: bool) -> None:
         pause()
-        with suppress(UnreadableFile):
+        with suppress(TongueLabError):  # a damaged photo or model is reported where it is used
             rgb = load_photo(photo.path, at_least=_DECODED_SIDE if ask_model else _LOOK_SIDE)
             small = cv2.resize(rgb, (_LOOK_SIDE, _LOOK_SIDE), interpolation=cv2.INTER_AREA)
             looks[photo.id] = cv2.cvtColor(small, cv2.COLOR_RGB2LAB).ravel().astype(float)

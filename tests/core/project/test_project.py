@@ -1,4 +1,5 @@
 import json
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -98,3 +99,58 @@ def test_photos_keep_their_split_as_the_project_grows(project):
     after = {photo.name: photo.split for photo in project.ready_photos("crack")}
     assert before.items() <= after.items()
     assert Counter(after.values()) == {"train": 28, "valid": 6, "test": 6}
+
+
+def test_repair_leaves_a_file_that_someone_has_mended(project, photo):
+    mended = Annotation(subject="7").to_labelme(photo_name=photo.name, size=photo.size)
+    photo.labelme_path.write_text(json.dumps(mended))
+    project.revisions.repair(photo, author="test")
+    assert project.annotation(photo).subject == "7"
+
+
+def test_a_label_from_outside_is_added_whoever_reads_the_file_first(project, photo):
+    photo.labelme_path.write_text('{"shapes": [{"label": "spot", "points": [[1, 1]]}]}')
+    project.annotation(photo)
+    assert "spot" in project.settings.labels
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_a_deleted_photo_is_left_out_and_comes_back_with_its_labels(project, by_hand):
+    add_done(project, range(3))
+    before = project.ready_photos("crack")
+    before[0].path.unlink()
+    assert project.ready_photos("crack") == before[1:]
+    assert project.catalog.count() == 2
+    if by_hand:
+        before[0].path.write_bytes(picture(0))
+    else:
+        project.catalog.add(picture(0), source="0.png")
+    assert project.ready_photos("crack") == before
+
+
+def test_another_photo_never_inherits_the_labels_of_a_deleted_one(project, photo):
+    project.save(photo, Annotation(done=["crack"]), author="test")
+    photo.path.unlink()
+    project.refresh()
+    other, _ = project.catalog.add(picture(9), source="a.png")
+    assert project.annotation(other) == Annotation()
+
+
+def test_a_photo_changed_by_hand_gets_its_new_size_and_hash(project, photo):
+    photo.path.write_bytes(encode_image(np.zeros((160, 120, 3), np.uint8), "PNG"))
+    (changed,) = project.photos()
+    assert (changed.id, changed.size) == (photo.id, (160, 120))
+    assert changed.sha256 != photo.sha256
+
+
+def test_strays_among_the_photos_hold_up_nothing(project, photo):
+    (project.photos_folder / "folder.jpg").mkdir()
+    (project.photos_folder / "empty.jpg").touch()
+    (project.photos_folder / "a.bmp").write_bytes(picture(3))
+    assert project.photos() == [photo]
+
+
+def test_a_copied_project_is_the_same(project, tmp_path):
+    add_done(project, range(3))
+    copy = Project(shutil.copytree(project.path, tmp_path / "copy", copy_function=shutil.copy))
+    assert [(photo.revision, photo.done) for photo in copy.photos()] == [(1, ("crack",))] * 3

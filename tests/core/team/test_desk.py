@@ -158,3 +158,42 @@ def test_next_prefers_a_photo_unlike_those_that_are_done(project, ann):
     hand_in(ann, photos[0])
     rank_photos(project, "crack")
     assert ann.take_next("crack").name == "240.png"
+
+
+def test_next_passes_over_a_photo_whose_file_is_gone(photos, ann):
+    photos[0].path.unlink()
+    assert ann.take_next("crack").name == "1.png"
+
+
+def test_returned_labels_that_were_imported_go_to_anyone(project, ann, bo, rae):
+    (photo,) = add_photos(project, [0])
+    project.save(photo, Annotation(done=["crack"]), author="import")
+    review.send_back(rae, photo, comment="one is missing")
+    assert ann.take_next("crack").id == photo.id
+    assert bo.take_next("crack") is None
+
+
+def test_a_reviewer_who_labels_first_does_not_see_the_second_opinion(project, photos, bo, rae):
+    project.change_settings(double_share=1)
+    rae.save(photos[0], Annotation(subject="7"), base=0, layer="main")
+    hand_in(bo, photos[0])
+    assert review.second_opinion(rae, project.photo("0.png")) is None
+    rae.submit(photos[0])
+    assert review.second_opinion(rae, project.photo("0.png")).author == "bo"
+
+
+def test_getting_ready_does_not_make_a_reviewer_the_second_annotator(project, photos, ann, rae):
+    project.change_settings(double_share=1)
+    hand_in(ann, photos[0])
+    assert rae.layer(rae.take_next("crack", ahead=True)) == "main"
+    assert rae.layer(rae.take_next("crack")) == "second"
+
+
+def test_a_settled_photo_stays_settled_through_later_edits(project, photos, ann, bo, rae):
+    project.change_settings(double_share=1)
+    hand_in(ann, photos[0])
+    hand_in(bo, photos[0], y=30)
+    review.approve(rae, photos[0], revision=1)
+    for base in (1, 2):
+        bo.save(project.photo("0.png"), Annotation(subject=str(base)), base=base, layer="main")
+    assert list_photos(rae, label="crack", only="twice") == []

@@ -7,6 +7,8 @@ from typer.testing import CliRunner
 
 from tonguelab import TongueLabError
 from tonguelab.photos import encode_image
+from tonguelab.runs import TrainRequest
+from tonguelab.runs.store import create_run
 from tonguelab.sample import render_tongue
 from tonguelab_apps.cli import app as commands
 from tonguelab_apps.server.app import create_app
@@ -135,3 +137,15 @@ def test_users_command_stores_no_password(project):
 def test_serving_others_needs_accounts(project, options):
     error = CliRunner().invoke(commands, ["serve", str(project.path), *options]).exception
     assert isinstance(error, TongueLabError) and "tonguelab users add" in str(error)
+
+
+def test_faults_get_a_message_and_labelling_goes_on(client, project):
+    run = create_run(project, TrainRequest(label="crack", name="broken"))
+    (run.path / "status.json").write_text("{")
+    assert client.post("/api/next", json={"label": "crack"}).json()["name"] == "a.png"
+    clicks = {"label": "crack", "clicks": [[10, 10], [30, 30]]}
+    assert client.post("/api/photos/1/trace", json=clicks).json()["shape_type"] == "linestrip"
+    assert "status.json" in client.get("/api/photos/1/proposals").json()["error"]
+    assert client.post(f"/api/photos/{10**30}/open").status_code == 422
+    project.photo("a.png").path.unlink()
+    assert "a.png" in client.get("/api/photos/1/pictures/photo").json()["error"]

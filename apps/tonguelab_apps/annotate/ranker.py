@@ -8,6 +8,7 @@ from tonguelab.project import Project
 from tonguelab.runs import list_runs
 from tonguelab.team.progress import progress
 from tonguelab.team.usefulness import POOL, rank_photos
+from tonguelab_apps.server.run_summary import summarise
 
 QUIET_SECONDS = 1.5
 
@@ -37,6 +38,6 @@ class Ranker:
 
     def _wait(self, project: Project) -> None:
         while time.monotonic() - self._last_use < QUIET_SECONDS or any(
-            run.status.active for run in list_runs(project)
+            summarise(run).active for run in list_runs(project)
         ):
             time.sleep(QUIET_SECONDS / 3)

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ from tonguelab.arrays import Rgb
 from tonguelab.assist.prelabels import Prelabels
 from tonguelab.assist.sam import SamAssistant
 from tonguelab.assist.tracer import Tracer
+from tonguelab.errors import TongueLabError
 from tonguelab.labels import ATTRIBUTES
 from tonguelab.photos import load_photo
 from tonguelab.project import Photo, Project
@@ -47,7 +49,10 @@ class Workbench:
             return self._sam
 
     def _new_tracer(self, project: Project, path: Path, models: Hashable) -> Tracer:
-        guide = self._prelabels(project, path, models).crack_probability() if models else None
+        guide = None
+        if models:
+            with suppress(TongueLabError):  # the tracer works without; the proposals say why
+                guide = self._prelabels(project, path, models).crack_probability()
         return Tracer(self._pixels(path), guide)
 
     def _new_prelabels(self, project: Project, path: Path, _models: Hashable) -> Prelabels:
@@ -61,7 +66,11 @@ def current_models(project: Project) -> Hashable:
 
 @lru_cache(maxsize=2)
 def _current_models(project: Project, _second: int) -> Hashable:
-    return tuple(current_model(project, label) for label in (*project.settings.labels, ATTRIBUTES))
+    try:
+        labels = (*project.settings.labels, ATTRIBUTES)
+        return tuple(current_model(project, label) for label in labels)
+    except TongueLabError:  # a chosen run that is gone must not stop the labelling
+        return None
 
 
 async def _workbench(request: Request) -> Workbench:

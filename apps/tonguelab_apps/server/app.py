@@ -1,6 +1,7 @@
 """The whole studio as one ASGI application."""
 
 import shutil
+import sqlite3
 from collections.abc import Collection
 
 from fastapi import FastAPI, Request
@@ -16,7 +17,7 @@ from tonguelab_apps.server.guard import Guard
 from tonguelab_apps.server.rendering import STATIC
 from tonguelab_apps.server.studio import Studio
 
-_STATUSES = {NotAllowed: 403, NotFound: 404, EditConflict: 409}
+_STATUSES: dict[type, int] = {NotAllowed: 403, NotFound: 404, EditConflict: 409}
 
 
 def create_app(studio: Studio, *, host_names: Collection[str] = ()) -> FastAPI:
@@ -34,7 +35,13 @@ def create_app(studio: Studio, *, host_names: Collection[str] = ()) -> FastAPI:
     demo.mount(app)
     dashboard.mount(app)
 
-    for kind in (TongueLabError, RequestValidationError, OSError):
+    for kind in (
+        TongueLabError,
+        RequestValidationError,
+        OverflowError,
+        OSError,
+        sqlite3.OperationalError,
+    ):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(Guard, studio=studio, host_names=host_names)
     return app
@@ -43,6 +50,6 @@ def create_app(studio: Studio, *, host_names: Collection[str] = ()) -> FastAPI:
 async def _explain(_request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         return JSONResponse({"error": describe_invalid(error.errors())}, 422)
-    if isinstance(error, OSError):  # a full disk, for one
-        return JSONResponse({"error": error.strerror or str(error)}, 507)
+    if isinstance(error, OSError | sqlite3.OperationalError):  # a full disk, for one
+        return JSONResponse({"error": getattr(error, "strerror", None) or str(error)}, 507)
     return JSONResponse({"error": str(error)}, _STATUSES.get(type(error), 422))

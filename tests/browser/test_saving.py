@@ -57,6 +57,8 @@ def test_two_editors_never_overwrite_each_other_unasked(edit, studio):
     editor.button("Keep both").click()
     stored = editor.stored()
     assert (stored.shapes[0], len(stored.shapes), stored.subject) == (THEIRS, 2, "7")
+    editor.press("Control+z")
+    assert THEIRS in editor.stored().shapes
 
 
 def test_history_restores_an_earlier_state(edit):
@@ -79,3 +81,40 @@ def test_no_cracks_differs_from_not_looked_at(edit, studio):
     editor.page.locator("[data-command=done]").click()
     expect(row).to_contain_text("Done, no cracks")
     assert studio.project.annotation(editor.photo) == Annotation(done=["crack"])
+
+
+def test_a_drag_never_ends_on_another_photo(edit, studio):
+    editor, other = edit(shapes=[THEIRS]), studio.add_photo(done=["crack", "tongue"])
+    editor.press("v", ".")
+    editor.move((400, 150))
+    editor.mouse.down()
+    editor.move((350, 150))
+    editor.press("ArrowRight")
+    editor.wait_for(f"editor.doc.entry.id === {other.id}")
+    editor.mouse.up()
+    assert editor.stored().shapes == (THEIRS,)
+    assert studio.project.annotation(other).shapes == ()
+
+
+def test_a_late_answer_does_not_bring_back_a_deleted_shape(edit):
+    editor = edit(shapes=[THEIRS])
+    held = []
+    editor.page.route("**/snap?*", lambda request: held.append(request))
+    with editor.page.expect_request("**/snap?*"):
+        editor.press(".", "g")
+    editor.press("Delete")
+    held[0].continue_()
+    assert editor.stored().shapes == ()
+
+
+def test_done_waits_for_the_proposals_before_it_says_no_cracks(edit, studio):
+    editor, fresh = edit(), studio.add_photo()
+    held = []
+    editor.page.route(f"**/photos/{fresh.id}/proposals?*", lambda request: held.append(request))
+    editor.press("ArrowRight")
+    editor.wait_for(f"editor.doc.entry.id === {fresh.id}")
+    editor.press("d")
+    for request in held:
+        request.fulfill(json={"shapes": [THEIRS.to_labelme()]})
+    expect(editor.page.get_by_role("dialog")).to_be_visible()
+    assert studio.project.annotation(fresh).done == ()

@@ -94,7 +94,7 @@ export const COMMAND_GROUPS = {
     reset_light: { keys: ["0"], run: ({ aids }) => aids.setLight({ brightness: 1, contrast: 1 }) },
   },
   photos: {
-    done: { keys: ["D"], run: finishPhoto },
+    done: { keys: ["D"], run: finishPhoto, leaves: true },
     next: { keys: ["N"], run: ({ navigation }) => navigation.next() },
     back: { keys: ["Shift+N"], run: ({ navigation }) => navigation.back() },
     following: { keys: ["ArrowRight", "ArrowDown"], run: ({ navigation }) => navigation.neighbour({ backwards: false }) },
@@ -113,7 +113,7 @@ export const COMMAND_GROUPS = {
     history: { keys: ["Shift+H"], run: showHistory },
     ...(reviews && {
       next_to_review: { keys: ["Shift+V"], run: nextToReview },
-      approve: { keys: ["Shift+A"], run: approve },
+      approve: { keys: ["Shift+A"], run: approve, leaves: true },
       pin: tool("pin", "Shift+R"),
     }),
     guide: { keys: ["Shift+G"], run: showGuide, anytime: true },

@@ -46,6 +46,8 @@ export async function settleConflict(editor, doc) {
   if (!choice) return;
   const base = await get(`${doc.path}/revisions/${sameLayer ? doc.saver.revision : 0}`);
   const kept = { both: merged(base, doc.annotation, theirs), theirs, mine: doc.annotation }[choice];
+  if (doc === editor.doc) editor.tool.finish();
   doc.saver.rebase(opened);
   doc.edit(kept);
+  doc.forgetUndo(); // every earlier state lacks their work, so an undo would overwrite it unasked
 }

@@ -4,6 +4,7 @@ import { draftOf } from "./drafts.js";
 import { Saver } from "./saver.js";
 
 export class PhotoDocument {
+  offering = null; // resolves once the proposals have come
   #state; // { annotation, dismissed }, replaced whole on each edit
   #past = [];
   #future = [];
@@ -32,6 +33,9 @@ export class PhotoDocument {
   get canUndo() { return this.#past.length > 0; }
   get canRedo() { return this.#future.length > 0; }
   get path() { return `photos/${this.entry.id}`; }
+
+  // False once an edit has replaced or removed any of `shapes`.
+  holds(shapes) { return shapes.every((shape) => this.shapes.includes(shape)); }
 
   // Whether there was an unsaved edit to bring back.
   recoverDraft() {
@@ -68,6 +72,11 @@ export class PhotoDocument {
 
   undo() { this.#travel(this.#past, this.#future); }
   redo() { this.#travel(this.#future, this.#past); }
+
+  forgetUndo() {
+    this.#past = [];
+    this.notify("shapes");
+  }
 
   // Edits that need the studio's help take turns, so that each builds on the one before.
   inTurn(work) {

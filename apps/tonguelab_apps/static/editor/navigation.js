@@ -47,7 +47,8 @@ export class Navigation {
     history.replaceState(null, "", `?photo=${entry.id}`);
     if (!pending && doc.recoverDraft()) editor.say(t("annotate.recovered"));
     editor.emit("photo");
-    this.#offerProposals(doc).finally(() => this.#lookAhead());
+    doc.offering = this.#offerProposals(doc);
+    doc.offering.finally(() => this.#lookAhead());
   }
 
   async next() {
@@ -90,7 +91,7 @@ export class Navigation {
 
   async #lookAhead() {
     const { doc, label, aids } = this.editor;
-    const entry = doc && await post("next", { label, after: doc.entry.id }).catch(() => null);
+    const entry = doc && await post("next", { label, after: doc.entry.id, ahead: true }).catch(() => null);
     if (!entry) return;
     loadPicture(entry, aids.view);
     await get(`photos/${entry.id}/proposals`).catch(() => {}); // the studio keeps them for the visit

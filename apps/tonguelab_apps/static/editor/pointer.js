@@ -25,6 +25,8 @@ export function listenToPointer(editor) {
     stage.redraw("shapes", "tool");
   }
 
+  editor.on("photo", abandonPress); // or a drag would end on another photo than it began
+
   function pinch(event) {
     const other = [...fingers].find(([id]) => id !== event.pointerId)[1];
     const [from, to] = [fingers.get(event.pointerId), onScreen(event)];

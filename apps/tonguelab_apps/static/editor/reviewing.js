@@ -18,12 +18,15 @@ async function decide(editor, doc, route, body = () => ({})) {
 }
 
 export async function finishPhoto(editor) {
-  const { doc } = editor;
+  const { doc, label } = editor;
   editor.tool.finish();
+  await doc.offering;
   await doc.inTurn(() => {});
   // Otherwise cracks that are plain to see on screen would be saved as "no cracks".
-  const labels = labelsToFinish(editor);
-  const undecided = doc.second ? [] : doc.proposals.filter((shape) => labels.includes(shape.label));
+  const labels = labelsToFinish({ doc, label });
+  const undecided = doc.second || doc.annotation.unusable
+    ? []
+    : doc.proposals.filter((shape) => labels.includes(shape.label));
   if (undecided.length) {
     const answer = await ask(editor, {
       title: t("annotate.undecided", { count: undecided.length }),
@@ -33,7 +36,7 @@ export async function finishPhoto(editor) {
     doc.edit(answer === "accept" ? { shapes: [...doc.shapes, ...undecided] } : {}, { dismiss: undecided });
   }
   if (!doc.annotation.unusable) doc.edit({ done: [...new Set([...doc.annotation.done, ...labels])] });
-  if (await decide(editor, doc, "submit")) await editor.navigation.next();
+  if (await decide(editor, doc, "submit") && doc === editor.doc) await editor.navigation.next();
 }
 
 export async function nextToReview(editor) {

@@ -63,6 +63,7 @@ function remake(editor, route, suits, hint) {
     const old = editor.targets.filter(suits);
     if (!old.length) return editor.say(t(hint));
     const shapes = await post(`${doc.path}/${route}`, { shapes: old });
+    if (!doc.holds(old)) return; // deleted or changed meanwhile, and the later edit stands
     doc.replace(old, shapes);
     if (doc === editor.doc) editor.select(shapes);
   });

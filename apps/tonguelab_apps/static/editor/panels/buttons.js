@@ -9,6 +9,7 @@ export function commandButton(editor, name, text = t(`annotate.button_${name}`))
     title: `${t(`annotate.do_${name}`)} (${command.keys[0]})`,
     "data-command": name,
     onclick: ({ detail }) => {
+      if (detail > 1 && command.leaves) return; // the second click would act on a photo not yet seen
       if (detail) editor.stage.element.focus(); // after a pointer's click, Enter belongs to the tool again
       run(editor, command);
     },

@@ -41,9 +41,11 @@ export class BrushTool extends Tool {
     const { doc } = this.editor;
     const stroke = this.#stroke(path.points);
     await this.editor.attempt(() => doc.inTurn(async () => {
-      const near = doc.shapes.filter((shape) =>
-        shape.label === stroke.label && boxesMeet(boxOf(shape), boxOf(stroke)));
-      const { gone, shapes } = await post(`${doc.path}/paint`, { stroke, shapes: near, erase: this.erases });
+      let near, gone, shapes;
+      do { // again, if an edit has changed those shapes while the studio worked
+        near = doc.shapes.filter((shape) => shape.label === stroke.label && boxesMeet(boxOf(shape), boxOf(stroke)));
+        ({ gone, shapes } = await post(`${doc.path}/paint`, { stroke, shapes: near, erase: this.erases }));
+      } while (!doc.holds(near));
       if (gone.length || shapes.length) doc.replace(gone.map((index) => near[index]), shapes);
       this.made = shapes;
     }));

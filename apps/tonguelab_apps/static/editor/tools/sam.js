@@ -73,6 +73,8 @@ export class SamTool extends ClickTool {
     editor.emit("tool");
     if (this.status.state !== "ready") await this.#load();
     await editor.attempt(() => drawing.doc.inTurn(async () => {
+      // While SAM loaded, the user may have cancelled, or finished the photo without this shape.
+      if (!drawing.points.length || drawing.doc !== editor.doc) return;
       drawing.become(await post(`${drawing.doc.path}/sam`, prompt));
       if (!drawing.shapes.length) editor.say(t("annotate.sam_nothing"));
     }));

@@ -68,7 +68,7 @@ export class SelectTool extends Tool {
           : lifted.map((original) => moved(original, point[0] - start[0], point[1] - start[1]));
       },
       end: () => {
-        editor.replaceAndSelect(lifted, this.#dragged, { vertex });
+        if (editor.doc.holds(lifted)) editor.replaceAndSelect(lifted, this.#dragged, { vertex });
         cancel();
       },
       cancel,

@@ -39,6 +39,8 @@ export class Drawing {
   }
 
   become(shapes) {
+    // A late answer must not bring back what the user has deleted or changed since.
+    if (this.tool.drawing !== this && !this.doc.holds(this.shapes)) return;
     if (shapes.length || this.shapes.length) this.doc.replace(this.shapes, shapes, { gesture: this });
     this.tool.made = this.shapes = shapes;
   }
@@ -62,6 +64,7 @@ export class ClickTool extends Tool {
 
   cancel() {
     const { drawing } = this;
+    drawing?.points.splice(0);
     drawing?.doc.inTurn(() => drawing.become([]));
     this.finish();
   }

@@ -30,7 +30,6 @@ _NORM_MOMENTUM = 0.1
 def make_accelerator() -> Accelerator:
     if not torch.cuda.is_available():
         return Accelerator(cpu=True, mixed_precision="no")
-    torch.backends.cudnn.benchmark = True
     native_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
     return Accelerator(mixed_precision="bf16" if native_bf16 else "fp16")
 
@@ -79,6 +78,10 @@ class Loop:
             rate = self._learning_rate(done)
             losses.append(self._step(step, batch, rate))
             elapsed = time.monotonic() - started
+            if step == 1 and seconds and self._accelerator.device.type == "cuda":
+                # Preparing kernels takes as long as hundreds of steps, and teaches nothing.
+                started, seconds = time.monotonic(), max(seconds - elapsed, seconds / 2)
+                continue
             # Half a step ahead, so that slow steps end the run near its budget and not after it.
             done = min(1.0, elapsed * (1 + 0.5 / step) / seconds if seconds else step / steps)
             self._progress.report("training", done, elapsed * (1 - done) / done)

@@ -74,6 +74,14 @@ def test_zoom_keeps_the_spot_under_the_cursor_and_dragging_pans(edit):
     assert editor.stored().shapes == ()
 
 
+def test_delete_takes_the_line_under_the_cursor_but_never_the_outline_around_it(edit):
+    outline = Shape(label="tongue", points=SQUARE)
+    editor = edit(shapes=[outline, LINE])
+    editor.move((150, 200))
+    editor.press("Delete", "Delete")
+    assert editor.stored().shapes == (outline,)
+
+
 def test_split_and_join(edit):
     editor = edit(shapes=[LINE])
     editor.move((150, 200))

@@ -6,8 +6,9 @@ from collections.abc import Collection
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from tonguelab.errors import EditConflict, NotAllowed, NotFound, TongueLabError, describe_invalid
 from tonguelab_apps import dashboard, demo
@@ -20,6 +21,15 @@ from tonguelab_apps.server.studio import Studio
 _STATUSES: dict[type, int] = {NotAllowed: 403, NotFound: 404, EditConflict: 409}
 
 
+class _Scripts(StaticFiles):
+    """Browsers ask again each time, or they would mix old and new modules after an upgrade."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 def create_app(studio: Studio, *, host_names: Collection[str] = ()) -> FastAPI:
     """`host_names` are the names, besides its own address, under which the server is reached."""
     app = FastAPI(openapi_url=None)
@@ -30,7 +40,7 @@ def create_app(studio: Studio, *, host_names: Collection[str] = ()) -> FastAPI:
 
     for part in (login, pages, settings_routes, train_routes, transfer_routes):
         app.include_router(part.router)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/static", _Scripts(directory=STATIC))
     annotate.mount(app)
     demo.mount(app)
     dashboard.mount(app)

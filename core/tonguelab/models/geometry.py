@@ -45,7 +45,8 @@ def without_specks(logits: np.ndarray, level: float, shortest: float) -> np.ndar
     """Pieces above `level` sink below it unless they span that share of the square's side."""
     _, pieces, boxes, _ = cv2.connectedComponentsWithStats((logits > level).view(np.uint8))
     spans = np.hypot(boxes[:, cv2.CC_STAT_WIDTH], boxes[:, cv2.CC_STAT_HEIGHT])
-    return np.where((spans < shortest * len(logits))[pieces] & (pieces > 0), level - 1, logits)
+    is_speck = np.take(spans < shortest * len(logits), pieces.astype(np.intp)) & (pieces > 0)
+    return np.where(is_speck, level - 1, logits)
 
 
 def one_tongue(mask: Mask) -> Mask:

@@ -27,7 +27,8 @@ class Sighting:
 
     def confidence(self) -> float:
         """Of the pixels that might be tongue, the share of which the network is sure."""
-        return np.count_nonzero(self.logits > _SURE) / max(1, np.count_nonzero(self.logits > _HINT))
+        sure, hinted = (int(np.count_nonzero(self.logits > cut)) for cut in (_SURE, _HINT))
+        return sure / max(1, hinted)
 
     def box(self, cut: float) -> np.ndarray | None:
         """The largest piece above `cut`, as [[top, left], [bottom, right]] in the photo."""

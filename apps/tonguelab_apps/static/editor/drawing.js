@@ -75,6 +75,12 @@ export function drawShape(context, shape, { pixel, redraw, selected = false, pro
   }
   context.globalAlpha = 1;
   context.lineWidth = (selected ? 2.5 : isLine(shape) ? 1 : 1.5) * pixel;
+  if (proposed) { // dark between the dashes, since yellow alone is lost on a pale tongue
+    context.lineWidth += pixel / 2;
+    context.strokeStyle = "#1b2428";
+    context.stroke(line);
+    context.strokeStyle = colour;
+  }
   context.setLineDash(proposed || shape.label === IGNORE ? [6 * pixel, 4 * pixel] : []);
   context.stroke(line);
   context.setLineDash([]);

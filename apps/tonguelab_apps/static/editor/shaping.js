@@ -9,6 +9,10 @@ export function remove(editor) {
   const fewer = shape && vertex >= 0 && withoutVertex(shape, vertex);
   if (fewer) return editor.replaceAndSelect([shape], [fewer]);
   editor.tool.finish();
+  // Pointing is enough for a line, so that a wrong one goes without a change of tool.
+  const lines = [...doc.shapes, ...doc.proposals].filter(isLine);
+  const pointedAt = !editor.selection.length && editor.cursor && shapeAt(lines, editor.cursor, editor.reach);
+  if (pointedAt) editor.select([pointedAt]);
   const [gone, dismiss] = [editor.targets, editor.selectedProposals];
   if (gone.length || dismiss.length) doc.replace(gone, [], { dismiss });
 }

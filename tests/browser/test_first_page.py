@@ -41,7 +41,7 @@ def test_the_sample_is_a_project_of_its_own_and_an_open_tab_stays_in_its_project
     sample.page.goto(studio.address)
     sample.page.get_by_role("link", name="Open the sample project").click()
     sample.wait_for("editor.doc?.entry.name.startsWith('rendered')")
-    expect(sample.page.get_by_text("rendered by a program")).to_be_visible()
+    expect(sample.page.get_by_text("Sample project: rendered tongues")).to_be_visible()
 
     mine.press("l")
     mine.click((10, 10), (90, 90))

@@ -28,6 +28,8 @@ def export_project(
     folder = _checked_folder(project, Path(dest))
     report = ExportReport()
     photos = project.photos()
+    for name in project.catalog.lost_with_labels():
+        report.problem(name, "it has labels, but its file is gone from the project's photos")
     writer = FORMATS[format](project, report)
 
     def export(photo: Photo) -> bool:

@@ -80,6 +80,11 @@ class Catalog:
             return found[0]
         raise NotFound(f"The project has no photo {name_or_id!r}.")
 
+    def lost_with_labels(self) -> list[str]:
+        """Names of the labelled photos whose file is gone."""
+        rows = self._database.execute("SELECT name FROM photos WHERE photo_stamp = '' AND revision")
+        return [name for (name,) in rows]
+
     def count(self) -> int:
         return self._database.execute("SELECT count(*) FROM present_photos").fetchone()[0]
 

@@ -17,6 +17,7 @@ _CLOSE_ENOUGH = 0.6  # of a window's area, taken up by the tongue and its margin
 _MOST_CLOSER_LOOKS = 3
 _FEWEST_PIXELS = 32  # across a tongue; anything may pass for a smaller one
 _SMALLEST_TILED_SIDE = 512  # tiles of a smaller photo show the network nothing new
+_FULLEST_VIEW = 0.98  # without an edge in view, any cracked surface may pass for a tongue
 _HINT, _SURE = -2, 2  # logits
 
 
@@ -29,6 +30,9 @@ class Sighting:
         """Of the pixels that might be tongue, the share of which the network is sure."""
         sure, hinted = (int(np.count_nonzero(self.logits > cut)) for cut in (_SURE, _HINT))
         return sure / max(1, hinted)
+
+    def shows_an_edge(self) -> bool:
+        return np.count_nonzero(self.logits > 0) < _FULLEST_VIEW * self.logits.size
 
     def box(self, cut: float) -> np.ndarray | None:
         """The largest piece above `cut`, as [[top, left], [bottom, right]] in the photo."""
@@ -43,7 +47,8 @@ class Sighting:
 
 def find_tongue(look: Look, whole: np.ndarray, size: Size, least: float) -> Sighting | None:
     """The first sighting with a confidence of `least`. `whole` holds the whole photo's logits."""
-    return next((each for each in sightings(look, whole, size) if each.confidence() >= least), None)
+    edged = (each for each in sightings(look, whole, size) if each.shows_an_edge())
+    return next((each for each in edged if each.confidence() >= least), None)
 
 
 def sightings(look: Look, whole: np.ndarray, size: Size) -> Iterator[Sighting]:

@@ -44,6 +44,6 @@ def test_a_tongue_of_any_size_is_outlined_closely(centre, radius, blind_below, m
     assert looks <= most_looks
 
 
-@pytest.mark.parametrize(("radius", "logit"), [(0, 8), (12, 8), (200, 1)])
-def test_nothing_a_speck_or_a_doubtful_patch_is_no_tongue(radius, logit):
+@pytest.mark.parametrize(("radius", "logit"), [(0, 8), (12, 8), (200, 1), (900, 8)])
+def test_nothing_a_speck_a_doubtful_patch_or_an_edgeless_surface_is_no_tongue(radius, logit):
     assert search(disc((600, 450), radius), logit=logit)[0] is None

@@ -21,9 +21,13 @@ STAGES = (
     (add_ridges, replace(RECIPE, size=320, steps=350)),
     (add_checked, replace(RECIPE, learning_rate=3e-3, steps=700)),
     (add_checked, replace(RECIPE, learning_rate=2e-3, steps=1019, seed=1)),
+    (
+        add_checked,
+        replace(RECIPE, patch=256, batch=16, gpu_batch=16, learning_rate=2e-3, steps=3909, seed=2),
+    ),
 )
-# Chosen on the validation photos by centre-line F1, which the trainer does not measure.
-THRESHOLD, SHORTEST = 0.8, 0.03
+# Chosen on the validation photos by centre-line F1 and width, which the trainer does not measure.
+THRESHOLD, SHORTEST = 0.7, 0.03
 
 
 def main() -> None:

@@ -24,9 +24,18 @@ from tonguelab.runs import Run, TrainRequest, make_starter
 from tonguelab.training.recipes import RECIPES
 from tonguelab.training.trainer import train
 
-RECIPE = replace(RECIPES["fast"], size=160, patch=None, batch=6, steps=6000, augmentation=scene)
+RECIPE = replace(
+    RECIPES["fast"],
+    size=224,
+    patch=None,
+    batch=48,
+    gpu_batch=48,
+    steps=7814,
+    augmentation=scene,
+    seed=1,
+)
 
-_OTHER_CAMERAS_ALLOWANCE = 0.8  # the model is less sure of their tongues than of these
+_OTHER_CAMERAS_ALLOWANCE = 0.9  # the model is less sure of their tongues than of these
 
 
 def choose_confidence(model: Run, data: Path, sources: Sequence[str]) -> None:

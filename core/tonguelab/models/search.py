@@ -32,7 +32,7 @@ class Sighting:
         return sure / max(1, hinted)
 
     def shows_an_edge(self) -> bool:
-        return np.count_nonzero(self.logits > 0) < _FULLEST_VIEW * self.logits.size
+        return float(np.mean(self.logits > 0)) < _FULLEST_VIEW
 
     def box(self, cut: float) -> np.ndarray | None:
         """The largest piece above `cut`, as [[top, left], [bottom, right]] in the photo."""

@@ -8,10 +8,11 @@ from pydantic import BaseModel
 from tonguelab.assist.brush import brush, erase
 from tonguelab.assist.pending import disputed_prediction, still_open
 from tonguelab.assist.sam import SamStatus
+from tonguelab.assist.sam.geometry import Prompts
 from tonguelab.assist.tracer import Tracer
 from tonguelab.assist.vectorize import mask_to_shapes
 from tonguelab.formats.voc_writer import class_png
-from tonguelab.raster import Patch, shape_patch
+from tonguelab.raster import shape_patch
 from tonguelab.shapes import Coordinate, Label, Shape, Stroke
 from tonguelab_apps.annotate.workbench import CurrentWorkbench
 from tonguelab_apps.server.studio import CurrentPhoto, CurrentVisit
@@ -75,15 +76,15 @@ def prepare_sam(
 def segment(
     visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto, prompt: SamPrompt
 ) -> list[Shape]:
-    patch = workbench.sam(visit.project).segment(
+    return workbench.sam(visit.project).shapes(
         photo.sha256,
         lambda: workbench.pixels(photo),
-        points=prompt.points,
-        positive=prompt.positive,
-        box=prompt.box,
-        view=prompt.view,
+        Prompts.checked(prompt.points, prompt.positive, prompt.box),
+        prompt.view,
+        label=prompt.label,
+        author=visit.person.name,
+        tool="sam",
     )
-    return _with_vertices(patch, label=prompt.label, author=visit.person.name, tool="sam")
 
 
 @router.post("/photos/{photo_id}/trace")
@@ -105,11 +106,11 @@ def snap(
 
 @router.post("/photos/{photo_id}/editable")
 def make_editable(photo: CurrentPhoto, shapes: Shapes) -> list[Shape]:
-    return [
-        part
-        for shape in shapes
-        for part in _with_vertices(shape_patch(shape, photo.size), **shape.keys_but_geometry())
-    ]
+    parts = []
+    for shape in shapes:
+        patch, keys = shape_patch(shape, photo.size), shape.keys_but_geometry()
+        parts += mask_to_shapes(patch.pixels, left=patch.left, top=patch.top, **keys)
+    return parts
 
 
 @router.post("/photos/{photo_id}/paint")
@@ -141,7 +142,3 @@ def proposals(visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPh
 
 def _tracer(visit: CurrentVisit, workbench: CurrentWorkbench, photo: CurrentPhoto) -> Tracer:
     return workbench.tracer(visit.project, photo, guided=not visit.desk.is_blind(photo))
-
-
-def _with_vertices(patch: Patch, **keys: Any) -> list[Shape]:
-    return mask_to_shapes(patch.pixels, left=patch.left, top=patch.top, **keys)

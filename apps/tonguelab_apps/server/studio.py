@@ -67,15 +67,17 @@ class Studio:
             return self._sample
 
 
-def _studio(request: Request) -> Studio:
+async def _studio(request: Request) -> Studio:
     return request.app.state.studio
 
 
-def _visit(request: Request) -> Visit:
-    return _studio(request).visit(request.cookies, project=request.query_params.get("project"))
-
-
 CurrentStudio = Annotated[Studio, Depends(_studio)]
+
+
+def _visit(request: Request, studio: CurrentStudio) -> Visit:
+    return studio.visit(request.cookies, project=request.query_params.get("project"))
+
+
 CurrentVisit = Annotated[Visit, Depends(_visit)]
 
 

@@ -12,7 +12,7 @@ from tonguelab.labels import ATTRIBUTES, CRACK, TONGUE
 from tonguelab.models.segmenter import Prediction
 from tonguelab.project import Project
 from tonguelab.runs import current_model
-from tonguelab.shapes import Shape
+from tonguelab.shapes import Shape, Stroke
 
 _attribute_model = lru_cache(maxsize=2)(AttributeModel)
 
@@ -23,18 +23,15 @@ class Prelabels:
     def __init__(self, project: Project, rgb: Rgb) -> None:
         self._project, self._rgb = project, rgb
         self._found: dict[str, tuple[str, Prediction] | None] = {}
+        self._masks: dict[str, Mask] = {}
 
     @cached_property
     def shapes(self) -> list[Shape]:
         """The outline, the cracks as strokes, and shapes for any other label that has a model."""
         shapes = []
         for label in sorted(self._project.settings.labels, key=lambda label: label != TONGUE):
-            if found := self._predict(label):
-                author, mask = f"model:{found[0]}", found[1].mask()
-                if label == CRACK:
-                    shapes += [stroke.to_shape(author=author) for stroke in mask_to_strokes(mask)]
-                else:
-                    shapes += mask_to_shapes(mask, label=label, author=author)
+            if (found := self._predict(label)) and (mask := self._mask(label)) is not None:
+                shapes += _editable(found[1], mask, author=f"model:{found[0]}")
         return shapes
 
     @cached_property
@@ -61,8 +58,9 @@ class Prelabels:
         return found[1].doubt() if found else None
 
     def _mask(self, label: str) -> Mask | None:
-        found = self._predict(label)
-        return found[1].mask() if found else None
+        if label not in self._masks and (found := self._predict(label)):
+            self._masks[label] = found[1].mask()
+        return self._masks.get(label)
 
     def _predict(self, label: str) -> tuple[str, Prediction] | None:
         """The model's name and its prediction."""
@@ -75,3 +73,15 @@ class Prelabels:
                     found = model.name, prediction
             self._found[label] = found
         return self._found[label]
+
+
+def _editable(prediction: Prediction, mask: Mask, *, author: str) -> list[Shape]:
+    # Twice the network's own resolution holds all that it saw, and spares a large photo's pixels.
+    scale = max(1, min(mask[prediction.window].shape) // (2 * len(prediction.logits)))
+    mask = mask[scale // 2 :: scale, scale // 2 :: scale]
+    if prediction.label != CRACK:
+        return mask_to_shapes(mask, label=prediction.label, scale=scale, author=author)
+    return [
+        Stroke(stroke.points * scale, stroke.widths * scale).to_shape(author=author)
+        for stroke in mask_to_strokes(mask)
+    ]

@@ -37,25 +37,30 @@ def mask_to_strokes(mask: Mask) -> list[Stroke]:
 
 
 def mask_to_shapes(
-    mask: Mask, *, label: str, left: int = 0, top: int = 0, **shape_keys: Any
+    mask: Mask, *, label: str, left: int = 0, top: int = 0, scale: int = 1, **shape_keys: Any
 ) -> list[Shape]:
     """Polygons for blobs, strokes for thin parts, and one mask shape for what neither fits.
 
-    `left` and `top` place the mask in the photo.
+    `left` and `top` place the mask in the photo, where each of its pixels is `scale` wide.
     """
     shapes = []
     remainder = np.array(mask, dtype=bool)
     for corner, part in _parts(mask, min_area=_SPECK_AREA, limit=_MAX_PARTS):
         drawn = _editable_shapes(part, label)
         for shape in drawn:
-            points = (np.array(shape.points) + corner + (left, top)).round(2).tolist()
+            points = ((np.array(shape.points) + corner) * scale + (left, top)).round(2).tolist()
+            if shape.widths:
+                shape = Stroke(points, np.multiply(shape.widths, scale)).to_shape(label)
             shapes.append(Shape.model_validate(dict(shape) | shape_keys | {"points": points}))
         if drawn:
             inner = part[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
             x, y = corner + _MARGIN
             remainder[y : y + inner.shape[0], x : x + inner.shape[1]] &= ~inner
     if remainder.any():
-        shapes.append(Shape.from_pixels(remainder, label=label, left=left, top=top, **shape_keys))
+        x, y, width, height = cv2.boundingRect(remainder.view(np.uint8))
+        pixels = remainder[y : y + height, x : x + width].repeat(scale, 0).repeat(scale, 1)
+        left, top = left + x * scale, top + y * scale
+        shapes.append(Shape.from_pixels(pixels, label=label, left=left, top=top, **shape_keys))
     return shapes
 
 

@@ -104,3 +104,19 @@ def test_no_part_is_dropped_or_fattened(cells, zoom):
     for number in range(1, count):
         assert shapes[parts == number].mean() >= 0.8
         assert strokes[parts == number].any()
+
+
+@pytest.mark.parametrize(
+    ("mask", "kind"),
+    [
+        (RADIUS < 80, "polygon"),
+        (line((20, 30), (200, 150)), "linestrip"),
+        ((RADIUS < 80) & (RADIUS > 9), "mask"),
+    ],
+)
+def test_a_coarse_mask_is_placed_and_enlarged(mask, kind):
+    shapes = mask_to_shapes(mask, label="crack", left=7, top=11, scale=3)
+    expected = np.pad(mask.repeat(3, 0).repeat(3, 1), ((11, 0), (7, 0)))
+    found = label_mask(shapes, "crack", expected.shape)
+    assert [shape.shape_type for shape in shapes] == [kind]
+    assert (found & expected).sum() / (found | expected).sum() > 0.85

@@ -27,7 +27,8 @@ export class Editor {
     this.root = root;
     this.stage = new Stage(this);
     this.on("photo shapes", () => this.#forgetGoneShapes());
-    this.on("photo shapes selection tool aids", () => this.stage.redraw("shapes", "tool"));
+    this.on("photo shapes selection aids", () => this.stage.redraw("shapes", "tool"));
+    this.on("tool", () => this.stage.redraw("tool"));
   }
 
   on(events, listener) { this.#listeners.push([events.split(" "), listener]); }
@@ -63,6 +64,7 @@ export class Editor {
   }
 
   select(shapes, vertex = -1) {
+    if (!shapes.length && !this.selection.length) return;
     Object.assign(this, { selection: shapes, vertex });
     this.emit("selection");
   }

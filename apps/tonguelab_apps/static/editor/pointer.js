@@ -35,7 +35,13 @@ export function listenToPointer(editor) {
     stage.pan((to[0] - from[0]) / 2, (to[1] - from[1]) / 2);
   }
 
+  function hover(event) {
+    if (!press && event.pointerType !== "touch") editor.tool.hover(track(event));
+  }
+
   const handlers = {
+    pointerrawupdate: hover, // where the browser has it, up to a frame sooner than `pointermove`
+
     pointerdown(event) {
       if (event.pointerType === "touch") {
         if (press?.type === "pen") return; // the palm of the hand that draws
@@ -56,10 +62,7 @@ export function listenToPointer(editor) {
         if (fingers.size === 2) pinch(event);
         fingers.set(event.pointerId, onScreen(event));
       }
-      if (press?.id !== event.pointerId) {
-        if (!press && event.pointerType !== "touch") editor.tool.hover(track(event));
-        return stage.redraw("tool");
-      }
+      if (press?.id !== event.pointerId) return hover(event);
       const point = track(event);
       if (!press.moved) {
         if (distance(press.last, onScreen(event)) < (SLIP[press.type] ?? SLIP.mouse)) return;
@@ -82,7 +85,7 @@ export function listenToPointer(editor) {
       else if (!moved && !pans) {
         editor.tool.click(start, { secondary: button === 2, shift: event.shiftKey, alt: event.altKey });
       }
-      stage.redraw("shapes", "tool");
+      if (drag) stage.redraw("shapes", "tool");
     },
 
     pointercancel(event) {

@@ -5,19 +5,25 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
 
 from tonguelab.arrays import Point, Rgb
 from tonguelab.assist.sam.encoder import BackgroundEncoder
-from tonguelab.assist.sam.geometry import Box, Framing, Prompts
+from tonguelab.assist.sam.geometry import Box, Crop, Framing, Prompts
 from tonguelab.assist.sam.masks import tidy, to_patch
+from tonguelab.assist.vectorize import mask_to_shapes
 from tonguelab.errors import TongueLabError
 from tonguelab.raster import Patch
+from tonguelab.shapes import Shape
 
 if TYPE_CHECKING:
     from tonguelab.assist.sam.backends import Backend
 
 DEFAULT_MODEL = "facebook/sam2.1-hiera-tiny"
+
+_PIXELS_PER_CELL = 4
 
 
 @dataclass(frozen=True)
@@ -67,15 +73,31 @@ class SamAssistant:
         view: Box | None = None,
     ) -> Patch:
         """The object that the clicks and the box point at. All coordinates are photo pixels."""
+        return to_patch(*self._answer(key, load, Prompts.checked(points, positive, box), view))
+
+    def shapes(
+        self, key: str, load: Callable[[], Rgb], prompts: Prompts, view: Box | None, **keys: Any
+    ) -> list[Shape]:
+        """Like `segment`, as editable shapes with these `keys`, of which `label` is needed."""
+        logits, (left, top, right, bottom) = self._answer(key, load, prompts, view)
+        # Outlining a large photo's every pixel takes long, and finds no detail that SAM lacks.
+        scale = max(1, max(right - left, bottom - top) // (_PIXELS_PER_CELL * max(logits.shape)))
+        size = max(1, round((right - left) / scale)), max(1, round((bottom - top) / scale))
+        patch = to_patch(logits, (0, 0, *size))
+        left, top = left + patch.left * scale, top + patch.top * scale
+        return mask_to_shapes(patch.pixels, left=left, top=top, scale=scale, **keys)
+
+    def _answer(
+        self, key: str, load: Callable[[], Rgb], prompts: Prompts, view: Box | None
+    ) -> tuple[np.ndarray, Crop]:
         status = self._status
         if status.state != "ready" or self._backend is None:
             raise TongueLabError(status.reason)
-        prompts = Prompts.checked(points, positive, box)
         encoding = self._encoder.get(key, load, Framing.of(view, prompts))
         prompts = prompts.within(encoding.crop)
         with self._encoder.paused():
             logits = self._backend.predict(encoding.embedding, prompts)
-            return to_patch(tidy(logits, prompts), encoding.crop)
+            return tidy(logits, prompts), encoding.crop
 
     def _in_background(self, step: Callable[[], None], *, daemon: bool) -> None:
         def attempt() -> None:

@@ -11,7 +11,7 @@ import torch
 
 from tonguelab.arrays import Rgb, Size
 from tonguelab.assist.sam.geometry import Prompts
-from tonguelab.assist.sam.masks import Candidates, choose, polished
+from tonguelab.assist.sam.masks import Candidates, choose
 from tonguelab.errors import TongueLabError
 
 Embedding: TypeAlias = tuple[Any, Size]  # the features, and the size that the image was given
@@ -50,9 +50,6 @@ class Backend(ABC):
     @torch.inference_mode()
     def predict(self, embedding: Embedding, prompts: Prompts) -> np.ndarray:
         """Mask logits that cover exactly the encoded image; `prompts` are fractions of it."""
-        return choose(self._candidates(embedding, prompts), prompts)
-
-    def _candidates(self, embedding: Embedding, prompts: Prompts, **options: Any) -> Candidates:
         features, (height, width) = embedding
 
         def placed(xy: np.ndarray) -> torch.Tensor | None:
@@ -61,10 +58,10 @@ class Backend(ABC):
 
         labels = self._tensor(prompts.positive[None]).long()
         logits, scores = self._decode(
-            features, placed(prompts.points), labels, placed(prompts.corners), **options
+            features, placed(prompts.points), labels, placed(prompts.corners)
         )
         logits = logits[:, : height // _CELL, : width // _CELL]
-        return Candidates(logits.cpu().numpy(), scores.cpu().numpy())
+        return choose(Candidates(logits.cpu().numpy(), scores.cpu().numpy()), prompts)
 
     def _input_size(self, size: Size) -> Size:
         """The first SAM keeps an image's proportions, and pads it to a square."""
@@ -104,7 +101,6 @@ class _TransformersSam(Backend):
         points: torch.Tensor | None,
         labels: torch.Tensor,
         corners: torch.Tensor | None,
-        input_masks: torch.Tensor | None = None,
     ) -> tuple[torch.Tensor, torch.Tensor]:
         outputs = [
             self._model(
@@ -112,7 +108,6 @@ class _TransformersSam(Backend):
                 input_points=None if points is None else points[None],
                 input_labels=None if points is None else labels[None],
                 input_boxes=None if corners is None else corners.reshape(1, 1, 4),
-                input_masks=input_masks,
                 multimask_output=multimask,
             )
             for multimask in self._passes
@@ -133,16 +128,8 @@ class _TransformersSam2(_TransformersSam):
         model.backbone_feature_sizes = [(self.side // stride,) * 2 for stride in (4, 8, 16)]
         model.prompt_encoder.input_image_size = self.side
         model.prompt_encoder.image_embedding_size = model.backbone_feature_sizes[-1]
-        model.prompt_encoder.mask_input_size = model.backbone_feature_sizes[0]
         # The decoder always computes four masks. Without its own choice, one pass yields them all.
         model.mask_decoder._dynamic_multimask_via_stability = lambda masks, scores: (masks, scores)
-
-    @torch.inference_mode()
-    def predict(self, embedding: Embedding, prompts: Prompts) -> np.ndarray:
-        """A second pass, prompted with the first mask, makes up for the small input."""
-        draft = super().predict(embedding, prompts)
-        second = self._candidates(embedding, prompts, input_masks=self._tensor(draft[None, None]))
-        return polished(draft, second, prompts)
 
     def _input_size(self, size: Size) -> Size:
         return self.side, self.side

@@ -15,7 +15,6 @@ _THIN_RADIUS = 3
 _GAP = 7  # a thin result's pieces belong together across gaps shorter than this
 _SLACK = 2
 _DENT_RADIUS = 2.5
-_SAME_OBJECT_IOU = 0.5
 _SPECK_SHARE = 0.2  # of the piece that was clicked on, or else of the largest
 _PINHOLE_SHARE = 0.02  # of the whole mask
 
@@ -36,17 +35,6 @@ def choose(candidates: Candidates, prompts: Prompts) -> np.ndarray:
     empty = logits.max(axis=(1, 2)) <= 0
     ranking = np.lexsort((-candidates.scores * crispness, _contradictions(logits, prompts), empty))
     return logits[ranking[0]]
-
-
-def polished(draft: np.ndarray, second: Candidates, prompts: Prompts) -> np.ndarray:
-    """The best mask of a second pass, which may correct the draft but not swap its object."""
-    before, after = draft > 0, second.logits > 0
-    overlap = (before & after).sum(axis=(1, 2)) / (before | after).sum(axis=(1, 2)).clip(1)
-    gain = _contradictions(draft[None], prompts) - _contradictions(second.logits, prompts)
-    allowed = (gain > 0) | ((gain == 0) & (overlap >= _SAME_OBJECT_IOU))
-    if not allowed.any():
-        return draft
-    return choose(Candidates(second.logits[allowed], second.scores[allowed]), prompts)
 
 
 def tidy(logits: np.ndarray, prompts: Prompts) -> np.ndarray:
@@ -128,7 +116,8 @@ def _radius(mask: Mask) -> float:
 
 def _without_specks(inside: Mask, groups: Mask, clicked: Mask, *, share: float) -> Mask:
     """Keeps the groups beside a click, or else the largest, and any with `share` of their area."""
-    count, labels = cv2.connectedComponents(groups.view(np.uint8))
+    # Cells that touch only at a corner come apart when they are enlarged.
+    count, labels = cv2.connectedComponents(groups.view(np.uint8), connectivity=4)
     areas = np.bincount(labels[inside], minlength=count)
     near_click = np.setdiff1d(labels[_grown(clicked, 3)], [0])
     anchors = near_click if near_click.size else np.array([areas.argmax()])

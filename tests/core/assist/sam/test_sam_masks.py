@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tonguelab.assist.sam.geometry import Prompts
-from tonguelab.assist.sam.masks import Candidates, choose, polished, tidy, to_patch
+from tonguelab.assist.sam.masks import Candidates, choose, tidy, to_patch
 
 
 def logits(*windows, holes=(), strength=5):
@@ -46,12 +46,6 @@ def test_the_best_crisp_mask_that_agrees_with_the_clicks_wins(face, prompts, win
 def test_a_click_on_the_rim_does_not_swap_the_object():
     candidates = Candidates(np.stack([logits(FACE), logits(BLOB)]), np.array([0.3, 0.9]))
     assert np.array_equal(choose(candidates, clicks((50, 50), (71, 50))), logits(BLOB))
-
-
-@pytest.mark.parametrize(("second", "taken"), [(np.s_[28:70, 30:70], True), (FACE, False)])
-def test_a_second_pass_corrects_the_draft_but_keeps_its_object(second, taken):
-    result = polished(logits(BLOB), Candidates(logits(second)[None], np.ones(1)), clicks((50, 50)))
-    assert np.array_equal(result, logits(second if taken else BLOB))
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,8 @@ export class BrushTool extends Tool {
     };
   }
 
+  hover() { this.editor.stage.redraw("tool"); }
+
   draw(context, style) {
     for (const { points } of this.#wet) {
       drawShape(context, { ...this.#stroke(points), ...(this.erases && { label: "" }) }, style);

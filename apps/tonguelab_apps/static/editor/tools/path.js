@@ -30,6 +30,13 @@ export class PathTool extends ClickTool {
     if (this.drawing) this.rebuild();
   }
 
+  hover() { this.editor.stage.redraw("tool"); }
+
+  finish() {
+    super.finish();
+    this.editor.stage.redraw("shapes");
+  }
+
   hides(shape) { return this.drawing?.shapes.includes(shape); }
 
   draw(context, style) {

@@ -14,11 +14,15 @@ export class SamTool extends ClickTool {
   #dragged = null;
   #loading = null;
   #viewTimer = null;
+  #upcoming = null;
 
   constructor(editor, name) {
     super(editor, name);
     editor.on("photo", () => this.#prepare());
-    editor.on("upcoming", (entry) => this.#prepareWhole(entry));
+    editor.on("upcoming", (entry) => {
+      this.#upcoming = entry;
+      this.#prepareUpcoming();
+    });
     editor.on("view", () => {
       clearTimeout(this.#viewTimer);
       if (editor.tool === this) this.#viewTimer = setTimeout(() => this.#prepare(), VIEW_SETTLES_MILLISECONDS);
@@ -98,6 +102,7 @@ export class SamTool extends ClickTool {
         await pause(250);
       }
       this.#prepare();
+      this.#prepareUpcoming();
     }).finally(() => { this.#loading = null; }));
   }
 
@@ -108,7 +113,8 @@ export class SamTool extends ClickTool {
     }
   }
 
-  #prepareWhole(entry) {
-    if (this.status.state === "ready") post(`photos/${entry.id}/sam/prepare`).catch(() => {});
+  #prepareUpcoming() {
+    const entry = this.#upcoming;
+    if (entry && this.status.state === "ready") post(`photos/${entry.id}/sam/prepare`).catch(() => {});
   }
 }

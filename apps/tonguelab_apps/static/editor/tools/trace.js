@@ -21,6 +21,7 @@ function inOrder(clicks) {
 export class TraceTool extends ClickTool {
   preview = null;
   #previewing = false;
+  #asked = null;
 
   click(point, { secondary }) {
     if (secondary && !this.drawing) return;
@@ -49,9 +50,9 @@ export class TraceTool extends ClickTool {
   async hover() {
     if (this.#previewing) return;
     this.#previewing = true;
-    for (let asked; this.drawing && this.editor.cursor && asked !== this.editor.cursor;) {
+    while (this.drawing && this.editor.cursor && `${this.#asked}` !== `${this.editor.cursor}`) {
       const { drawing } = this;
-      asked = this.editor.cursor;
+      const asked = (this.#asked = this.editor.cursor);
       const shape = await this.#trace(drawing, [...drawing.points, this.onPhoto(asked)]).catch(() => null);
       this.preview = drawing === this.drawing ? shape : null;
       this.editor.stage.redraw("tool");
@@ -66,6 +67,7 @@ export class TraceTool extends ClickTool {
     editor.attempt(() => drawing.doc.inTurn(async () => {
       drawing.become(clicks.length > 1 ? [await this.#trace(drawing, clicks)] : []);
       this.preview = null;
+      editor.stage.redraw("tool");
     }));
     editor.emit("tool");
   }

@@ -35,6 +35,7 @@ RECIPE = replace(
     seed=1,
 )
 
+_LEAST_STRENGTH = 8  # about 95% of the third camera's development photos reach it
 _OTHER_CAMERAS_ALLOWANCE = 0.9  # the model is less sure of their tongues than of these
 
 
@@ -77,6 +78,8 @@ def main() -> None:
         backdrops()  # once, before the loader's workers are forked
         model = make_starter(train(project, request, recipe=RECIPE), arguments.out)
     choose_confidence(model, arguments.data, sources)
+    if not arguments.only:
+        model.change_settings(least_strength=_LEAST_STRENGTH)
     record_originals(model, arguments.data, sources)
 
 

@@ -18,6 +18,8 @@ _MOST_CLOSER_LOOKS = 3
 _FEWEST_PIXELS = 32  # across a tongue; anything may pass for a smaller one
 _SMALLEST_TILED_SIDE = 512  # tiles of a smaller photo show the network nothing new
 _FULLEST_VIEW = 0.98  # without an edge in view, any cracked surface may pass for a tongue
+_SMALL_VIEW = 0.4  # of the photo's area
+_CLEAR_LEAD = 1.2  # over the least strength, at which the search need not go on
 _HINT, _SURE = -2, 2  # logits
 
 
@@ -30,6 +32,10 @@ class Sighting:
         """Of the pixels that might be tongue, the share of which the network is sure."""
         sure, hinted = (int(np.count_nonzero(self.logits > cut)) for cut in (_SURE, _HINT))
         return sure / max(1, hinted)
+
+    def strength(self) -> float:
+        """The median logit inside the outline."""
+        return float(np.median(self.logits[self.logits > 0]))
 
     def shows_an_edge(self) -> bool:
         return float(np.mean(self.logits > 0)) < _FULLEST_VIEW
@@ -45,10 +51,22 @@ class Sighting:
         return first + corners * (last - first) / self.logits.shape
 
 
-def find_tongue(look: Look, whole: np.ndarray, size: Size, least: float) -> Sighting | None:
-    """The first sighting with a confidence of `least`. `whole` holds the whole photo's logits."""
-    edged = (each for each in sightings(look, whole, size) if each.shows_an_edge())
-    return next((each for each in edged if each.confidence() >= least), None)
+def find_tongue(
+    look: Look, whole: np.ndarray, size: Size, least: float, least_strength: float = 0
+) -> Sighting | None:
+    """The best sighting with a confidence of `least`. `whole` holds the whole photo's logits.
+
+    A photo has many small things that might pass for a tongue, so those need `least_strength` too.
+    """
+    doubtful = []
+    for each in sightings(look, whole, size):
+        if each.shows_an_edge() and each.confidence() >= least:
+            is_small = np.ptp(_corners(each.window), axis=0).prod() < _SMALL_VIEW * np.prod(size)
+            if not is_small or each.strength() >= _CLEAR_LEAD * least_strength:
+                return each
+            if each.strength() >= least_strength:
+                doubtful.append(each)
+    return max(doubtful, key=Sighting.strength, default=None)
 
 
 def sightings(look: Look, whole: np.ndarray, size: Size) -> Iterator[Sighting]:

@@ -111,7 +111,8 @@ class Segmenter:
         if (least := self.settings.least_confidence) is None:
             return prediction
         look = partial(self.logits, rgb)
-        if found := find_tongue(look, prediction.logits, prediction.size, least):
+        strength = self.settings.least_strength
+        if found := find_tongue(look, prediction.logits, prediction.size, least, strength):
             return replace(prediction, window=found.window, logits=found.logits)
         return replace(prediction, within=np.zeros(prediction.size, bool))
 

@@ -39,6 +39,7 @@ class RunSettings(Record):
     # For an outline model that knows tongues of any size and photos without one: it searches the
     # photo, and reports only what it is this sure of.
     least_confidence: float | None = None
+    least_strength: float = 0.0  # the median logit that it needs of a find that is small
     classes: dict[str, tuple[str, ...]] = {}  # of an attribute model, in the order of its outputs
     blend: dict[str, tuple[float, float]] = {}  # by attribute: the encoder's say, and colour's
     recipe: dict[str, Any] = {}

@@ -85,6 +85,7 @@ def _train(project: Project, progress: Progress, recipe: Recipe | None) -> None:
         starting_weights=origin,
         outline_model=outline.name if outline else None,
         least_confidence=parent.settings.least_confidence if parent else None,
+        least_strength=parent.settings.least_strength if parent else 0,
         shortest=parent.settings.shortest if parent else 0.0,
     )
 

@@ -13,7 +13,7 @@ def disc(centre, radius):
     return cv2.circle(np.zeros(SIZE, np.float32), centre, radius, 1, -1)
 
 
-def search(truth, *, logit=8, blind_below=0.0):
+def search(truth, *, logit=8, blind_below=0.0, least_strength=0):
     """With a network of 64 px, which overlooks what covers too little of its view."""
     windows = []
 
@@ -22,7 +22,7 @@ def search(truth, *, logit=8, blind_below=0.0):
         cover = resized(truth[window], (64, 64))
         return np.where((cover > 0.5) & (cover.mean() >= blind_below), logit, -8).astype(np.float32)
 
-    return find_tongue(look, look(WHOLE), SIZE, 0.8), len(windows)
+    return find_tongue(look, look(WHOLE), SIZE, 0.8, least_strength), len(windows)
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,11 @@ def test_a_tongue_of_any_size_is_outlined_closely(centre, radius, blind_below, m
 @pytest.mark.parametrize(("radius", "logit"), [(0, 8), (12, 8), (200, 1), (900, 8)])
 def test_nothing_a_speck_a_doubtful_patch_or_an_edgeless_surface_is_no_tongue(radius, logit):
     assert search(disc((600, 450), radius), logit=logit)[0] is None
+
+
+@pytest.mark.parametrize(
+    ("radius", "logit", "kept"), [(100, 7, False), (100, 9, True), (420, 7, True)]
+)
+def test_only_a_small_find_must_be_strong(radius, logit, kept):
+    found, _ = search(disc((600, 450), radius), logit=logit, least_strength=8)
+    assert (found is not None) == kept

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tonguelab import Project
+from tonguelab.runs import starters
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -20,3 +21,8 @@ def real_data():
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project", create=True)
+
+
+@pytest.fixture
+def no_starters(monkeypatch, tmp_path):
+    monkeypatch.setattr(starters, "FOLDER", tmp_path / "weights")

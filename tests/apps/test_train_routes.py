@@ -6,15 +6,14 @@ from fastapi.testclient import TestClient
 
 from tonguelab.annotation import Annotation
 from tonguelab.photos import encode_image
-from tonguelab.runs import CurvePoint, Status, TrainRequest, create_run, list_runs, starters
+from tonguelab.runs import CurvePoint, Status, TrainRequest, create_run, list_runs
 from tonguelab.training import jobs
 from tonguelab_apps.server.app import create_app
 from tonguelab_apps.server.studio import Studio
 
 
 @pytest.fixture
-def studio(project, monkeypatch, tmp_path):
-    monkeypatch.setattr(starters, "FOLDER", tmp_path / "weights")
+def studio(project, monkeypatch, no_starters):
     # The run is accepted and stays active; the trainer's own tests cover its process.
     monkeypatch.setattr(jobs, "start", lambda *arguments: jobs.accept(*arguments).name)
     for shade in range(4):

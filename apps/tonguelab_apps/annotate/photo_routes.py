@@ -9,7 +9,7 @@ from tonguelab.annotation import Annotation
 from tonguelab.errors import UnreadableFile
 from tonguelab.project.revisions import Layer
 from tonguelab.team import review
-from tonguelab.team.listing import Entry, Filter, entry, list_photos
+from tonguelab.team.listing import Entry, Filter, entry, fresh_entry, list_photos
 from tonguelab_apps.annotate import pictures
 from tonguelab_apps.annotate.workbench import CurrentWorkbench, current_models
 from tonguelab_apps.server.studio import CurrentPhoto, CurrentVisit
@@ -63,7 +63,7 @@ def open_photo(visit: CurrentVisit, photo: CurrentPhoto) -> dict[str, Any]:
     layer, revision = visit.desk.open(photo)
     second = review.second_opinion(visit.desk, photo)
     return {
-        "entry": entry(visit.desk, visit.project.catalog.get(photo.id)),
+        "entry": fresh_entry(visit.desk, photo),
         "size": photo.size,
         "layer": layer,
         "unaided": visit.desk.is_blind(photo),
@@ -78,7 +78,7 @@ def save(visit: CurrentVisit, photo: CurrentPhoto, edit: Edit) -> dict[str, Any]
     saved = visit.desk.save(photo, edit.annotation, base=edit.base, layer=edit.layer)
     return {
         "revision": saved.number,
-        "entry": entry(visit.desk, visit.project.catalog.get(photo.id)),
+        "entry": fresh_entry(visit.desk, photo),
     }
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body
 
 from tonguelab.shapes import Coordinate
 from tonguelab.team import review
-from tonguelab.team.listing import Entry, entry
+from tonguelab.team.listing import Entry, entry, fresh_entry
 from tonguelab_apps.server.studio import CurrentPhoto, CurrentVisit
 
 router = APIRouter(prefix="/api")
@@ -15,7 +15,7 @@ router = APIRouter(prefix="/api")
 @router.post("/photos/{photo_id}/submit")
 def submit(visit: CurrentVisit, photo: CurrentPhoto) -> Entry:
     visit.desk.submit(photo)
-    return entry(visit.desk, visit.project.catalog.get(photo.id))
+    return fresh_entry(visit.desk, photo)
 
 
 @router.post("/photos/{photo_id}/approve")
@@ -23,7 +23,7 @@ def approve(
     visit: CurrentVisit, photo: CurrentPhoto, revision: Annotated[int, Body(embed=True)]
 ) -> Entry:
     review.approve(visit.desk, photo, revision=revision)
-    return entry(visit.desk, visit.project.catalog.get(photo.id))
+    return fresh_entry(visit.desk, photo)
 
 
 @router.post("/photos/{photo_id}/return")
@@ -34,7 +34,7 @@ def send_back(
     spot: Annotated[tuple[Coordinate, Coordinate] | None, Body()] = None,
 ) -> Entry:
     review.send_back(visit.desk, photo, comment=comment, spot=spot)
-    return entry(visit.desk, visit.project.catalog.get(photo.id))
+    return fresh_entry(visit.desk, photo)
 
 
 @router.post("/next-to-review")

@@ -14,9 +14,9 @@ from tonguelab.analysis.comparison import compare
 from tonguelab.analysis.pictures import heat_layer, reduced
 from tonguelab.analysis.summary import describe_change, summarise
 from tonguelab.assist.pending import queue_for_labelling
-from tonguelab.assist.vectorize import mask_to_shapes, mask_to_strokes
+from tonguelab.assist.prelabels import proposed_shapes
 from tonguelab.errors import NotFound
-from tonguelab.labels import ATTRIBUTES, CRACK
+from tonguelab.labels import ATTRIBUTES
 from tonguelab.models.geometry import WHOLE
 from tonguelab.photos import encode_image
 from tonguelab.project import Project
@@ -160,10 +160,7 @@ def dispute(visit: CurrentVisit, held: HeldPhoto, details: Details) -> dict[str,
     shapes = []
     for label, mask in held.analysis.shown_masks.items():
         author = f"model:{held.analysis.models[label]}"
-        if label == CRACK:
-            shapes += [stroke.to_shape(author=author) for stroke in mask_to_strokes(mask)]
-        else:
-            shapes += mask_to_shapes(mask, label=label, author=author)
+        shapes += proposed_shapes(mask, label, author=author)
     photo = queue_for_labelling(
         visit.project, held.content, name=details.name, prediction=shapes, author=visit.person.name
     )

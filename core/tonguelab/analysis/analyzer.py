@@ -44,7 +44,7 @@ class Analyzer:
         runs = _choose(models)
         grading = runs.pop(ATTRIBUTES, None)
         self.models = {label: load_segmenter(run) for label, run in runs.items()}
-        self.grader = _load(AttributeModel, grading) if grading else None
+        self.grader = load_attribute_model(grading) if grading else None
         self.classes = self.grader.classes if self.grader else {}
         self._withhold = withhold
 
@@ -126,6 +126,10 @@ def analyze(photo: PhotoSource, models: ModelSource | Iterable[ModelSource] = ()
 
 def load_segmenter(run: Run) -> Segmenter:
     return _load(Segmenter, run)
+
+
+def load_attribute_model(run: Run) -> AttributeModel:
+    return _load(AttributeModel, run)
 
 
 def _load(kind: Callable[[Run], Model], run: Run) -> Model:

@@ -1,20 +1,17 @@
 """What a project's current models say about a photo. A proposal is no label until accepted."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from tonguelab.analysis.analyzer import load_segmenter
+from tonguelab.analysis.analyzer import load_attribute_model, load_segmenter
 from tonguelab.arrays import Mask, Rgb
 from tonguelab.assist.vectorize import mask_to_shapes, mask_to_strokes
-from tonguelab.attributes import AttributeModel
 from tonguelab.labels import ATTRIBUTES, CRACK, TONGUE
 from tonguelab.models.segmenter import Prediction
 from tonguelab.project import Project
 from tonguelab.runs import current_model
 from tonguelab.shapes import Shape, Stroke
-
-_attribute_model = lru_cache(maxsize=2)(AttributeModel)
 
 
 class Prelabels:
@@ -40,7 +37,7 @@ class Prelabels:
         run, tongue = current_model(self._project, ATTRIBUTES), self._mask(TONGUE)
         if run is None or tongue is None or not tongue.any():
             return {}
-        answers = _attribute_model(run).predict(self._rgb, tongue, self._mask(CRACK))
+        answers = load_attribute_model(run).predict(self._rgb, tongue, self._mask(CRACK))
         return {
             name: answers[name].value
             for name, attribute in self._project.settings.attributes.items()
@@ -79,8 +76,13 @@ def _editable(prediction: Prediction, mask: Mask, *, author: str) -> list[Shape]
     # Twice the network's own resolution holds all that it saw, and spares a large photo's pixels.
     scale = max(1, min(mask[prediction.window].shape) // (2 * len(prediction.logits)))
     mask = mask[scale // 2 :: scale, scale // 2 :: scale]
-    if prediction.label != CRACK:
-        return mask_to_shapes(mask, label=prediction.label, scale=scale, author=author)
+    return proposed_shapes(mask, prediction.label, author=author, scale=scale)
+
+
+def proposed_shapes(mask: Mask, label: str, *, author: str, scale: int = 1) -> list[Shape]:
+    """A model's mask as the editor offers it: cracks are always strokes."""
+    if label != CRACK:
+        return mask_to_shapes(mask, label=label, scale=scale, author=author)
     return [
         Stroke(stroke.points * scale, stroke.widths * scale).to_shape(author=author)
         for stroke in mask_to_strokes(mask)

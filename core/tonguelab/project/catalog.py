@@ -53,6 +53,11 @@ class Photo:
         return label in self.done and not doubted
 
 
+def is_done(label_parameter: str) -> str:
+    """A condition for `Catalog.select`. `label_parameter` is the label's placeholder, like "?1"."""
+    return f"EXISTS (SELECT 1 FROM json_each(done) WHERE value = {label_parameter})"
+
+
 def file_stamp(path: Path) -> str:
     """Changes whenever the file does; empty if there is none."""
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tonguelab.annotation import Annotation
 from tonguelab.errors import EditConflict
 from tonguelab.project import Photo, Project, Revision
+from tonguelab.project.catalog import is_done
 from tonguelab.project.revisions import Layer
 from tonguelab.team.people import Person
 
@@ -99,7 +100,7 @@ class Desk:
         only getting ready, which must not turn a reviewer into the photo's second annotator.
         """
         undone = f"""NOT unusable AND review != 'returned'
-            AND NOT EXISTS (SELECT 1 FROM json_each(done) WHERE value = ?5)
+            AND NOT {is_done("?5")}
             AND NOT EXISTS ({_OTHERS_HOLD} AND layer = 'main')
             AND NOT EXISTS ({_MY_WORK} AND layer = 'second')"""
         unseen = f"NOT EXISTS ({_MY_WORK})"

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tonguelab.project import Photo
+from tonguelab.project.catalog import is_done
 from tonguelab.team.desk import Desk
 
 Filter = Literal[
     "all", "to_do", "done", "submitted", "returned", "approved", "twice", "unsure", "unusable"
 ]  # fmt: skip
 
-_IS_DONE = "EXISTS (SELECT 1 FROM json_each(done) WHERE value = ?1)"
+_IS_DONE = is_done("?1")
 _CONDITIONS: dict[Filter, str] = {
     "all": "1",
     "to_do": f"NOT {_IS_DONE} AND NOT unusable",
@@ -52,6 +53,11 @@ def entry(desk: Desk, photo: Photo) -> Entry:
         unusable=labels.unusable,
         unsure=labels.unsure,
     )
+
+
+def fresh_entry(desk: Desk, photo: Photo) -> Entry:
+    """After a change, which `photo` does not show yet."""
+    return entry(desk, desk.project.catalog.get(photo.id))
 
 
 def list_photos(

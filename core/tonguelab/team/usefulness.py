@@ -10,6 +10,7 @@ from tonguelab.assist.prelabels import Prelabels
 from tonguelab.errors import TongueLabError
 from tonguelab.photos import load_photo
 from tonguelab.project import Photo, Project
+from tonguelab.project.catalog import is_done
 
 # A round looks at this many waiting photos and as many finished ones, whatever the project's size.
 POOL = 300
@@ -19,7 +20,7 @@ _DECODED_SIDE = 768
 
 def rank_photos(project: Project, label: str, *, pause: Callable[[], None] = lambda: None) -> None:
     """Set the order in which "Next" hands out photos. `pause` is called before each photo."""
-    done = "EXISTS (SELECT 1 FROM json_each(done) WHERE value = ?)"
+    done = is_done("?")
     # By hash, for a sample that owes nothing to names or dates.
     pool = "AND NOT unusable ORDER BY sha256 LIMIT ?"
     waiting = project.catalog.select(f"WHERE NOT {done} {pool}", label, POOL)

@@ -51,9 +51,7 @@ def quick(project, steps, learning_rate=4e-3, **request):
     return train(project, TrainRequest(label="attributes", **request), recipe=recipe)
 
 
-@pytest.fixture(autouse=True)
-def no_starters(monkeypatch, tmp_path):
-    monkeypatch.setattr(starters, "FOLDER", tmp_path / "weights")
+pytestmark = pytest.mark.usefixtures("no_starters")
 
 
 @pytest.fixture(scope="module")

@@ -52,8 +52,8 @@ def toy():
 
 
 @pytest.fixture(autouse=True)
-def no_starters(monkeypatch, tmp_path):
-    monkeypatch.setattr(starters, "FOLDER", tmp_path / "weights")
+def always_without_starters(no_starters):
+    """These tests make their own."""
 
 
 @pytest.fixture(scope="session")
